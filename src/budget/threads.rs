@@ -7,13 +7,15 @@ pub const STACK: usize = 16 << 20;
 pub struct Threads {
     #[cfg(feature = "parallel")]
     pool: Option<rayon::ThreadPool>,
+    /// How many were asked for, with the caller's.
+    pub count: usize,
 }
 
 #[cfg(feature = "parallel")]
 impl Threads {
     pub fn start(count: usize) -> Threads {
         let build = || rayon::ThreadPoolBuilder::new().num_threads(count - 1).stack_size(STACK).build().ok();
-        Threads { pool: (count > 1).then(build).flatten() }
+        Threads { pool: (count > 1).then(build).flatten(), count }
     }
 
     pub fn each<J: Send, T: Send>(&self, jobs: &mut [J], run: impl Fn(&mut J) -> T + Sync) -> Vec<T> {
@@ -33,8 +35,8 @@ impl Threads {
 
 #[cfg(not(feature = "parallel"))]
 impl Threads {
-    pub fn start(_: usize) -> Threads {
-        Threads {}
+    pub fn start(count: usize) -> Threads {
+        Threads { count }
     }
 
     pub fn each<J, T>(&self, jobs: &mut [J], run: impl Fn(&mut J) -> T) -> Vec<T> {

@@ -22,12 +22,15 @@ impl DenseBox {
             as usize)
     }
 
+    /// The index is below the volume.
+    #[inline]
     pub fn point(&self, mut index: u64) -> [i64; MOST_AXES] {
         let mut point = self.origin;
-        for axis in (0..MOST_AXES).rev() {
+        for axis in (1..MOST_AXES).rev().filter(|&axis| self.extent[axis] > 1) {
             point[axis] += (index % self.extent[axis]) as i64;
             index /= self.extent[axis];
         }
+        point[0] += index as i64;
         point
     }
 

@@ -48,20 +48,21 @@ impl<T: Copy + Default> Hashed<T> {
         if self.used == 0 { T::default() } else { self.slots[self.find(key)].cell }
     }
 
-    /// Appends the cells of up to [`OVERLAPPED`] keys. All the loads are started before any is waited for.
-    #[inline]
-    pub fn get_many<U: From<T>>(&self, keys: impl Iterator<Item = u64> + Clone, cells: &mut Vec<U>) {
-        if self.used == 0 {
-            return cells.extend(keys.map(|_| T::default().into()));
-        }
+    /// Starts to load the slots of up to [`OVERLAPPED`] keys, and gives where each one's search begins.
+    #[inline(always)]
+    pub fn fetch_many(&self, keys: impl Iterator<Item = u64>) -> [usize; OVERLAPPED] {
         let mut homes = [0; OVERLAPPED];
-        for (home, key) in homes.iter_mut().zip(keys.clone()) {
+        for (home, key) in homes.iter_mut().zip(keys) {
             *home = self.home(key);
             self.fetch(*home);
         }
-        for (key, &home) in keys.zip(&homes) {
-            cells.push({ self.slots[self.find_from(home, key)].cell }.into());
-        }
+        homes
+    }
+
+    #[inline(always)]
+    pub fn get_from(&self, home: usize, key: u64) -> Option<T> {
+        let slot = self.slots[self.find_from(home, key)];
+        (slot.flipped_key != 0).then_some(slot.cell)
     }
 
     #[inline(always)]

@@ -22,6 +22,14 @@ pub struct PartKey {
     pub instance: InstanceId,
 }
 
+impl PartKey {
+    /// A quick hash, whose high bits are the good ones.
+    #[inline(always)]
+    pub fn scrambled(self) -> u64 {
+        (self.key ^ self.key >> 29 ^ u64::from(self.instance.0) << 40).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    }
+}
+
 /// Outside [`KeySpace::Line`], this bit marks a key that didn't pack. The other bits count such keys from 0.
 pub const INTERNED: u64 = 1 << 63;
 pub const MOST_AXES: usize = 4;

@@ -80,8 +80,8 @@ pub trait Sweeps: Moves {
     /// The same for one more than the remoteness.
     fn sweep_remoteness(&mut self, first: PartKey, length: u64, bounds: &DenseBox, cells: &mut [u32]) -> Result<u64>;
 
-    /// Looks again at some cells in one row of a patch, where it can. It pays for them.
-    fn relax(&mut self, patches: &[Patch], which: usize, cells: Range<usize>, pass: Pass) -> Result<Option<Relaxed>>;
+    /// Looks again at some runs of cells, each in one row of a patch, where it can. It pays for them.
+    fn relax(&mut self, patches: &[Patch], which: usize, runs: &[Range<usize>], pass: Pass) -> Result<Option<Relaxed>>;
 }
 
 impl From<i8> for ValueCell {
@@ -207,10 +207,25 @@ impl Nimbers {
         cells.clear();
         for run in entries.chunk_by(|a, b| { a.part.instance } == { b.part.instance }) {
             match self.store(run[0].part.instance) {
-                Some(values) => either!(values, store => store.get_many(run, cells)),
+                Some(values) => either!(values, store => store.look_up(run, |_, cell| cells.push(cell.into()))),
                 None => cells.resize(cells.len() + run.len(), ValueCell::default()),
             }
         }
+    }
+
+    /// A bit for each value that some options have, if each is one part of the same instance, and that has only small
+    /// values and no coordinates. It adds the other options to `unsolved`.
+    #[inline]
+    pub fn small_values(&self, options: &[Entry], unsolved: &mut Vec<Entry>) -> Option<u64> {
+        let instance = options.first()?.part.instance;
+        let ValueStore::Narrow(store) = self.store(instance)? else { return None };
+        let misfits = options.iter().fold(0, |all, entry| all | entry.joined | entry.part.instance.0 ^ instance.0);
+        if misfits != 0 || store.has_axes() {
+            return None;
+        }
+        let mut seen = 0;
+        store.look_up(options, |entry, cell| if cell < 0 { seen |= 1 << (!cell & 63) } else { unsolved.push(*entry) });
+        Some(seen)
     }
 
     /// Lets the rules solve up to `length` positions from `first` on, and returns how many they did.

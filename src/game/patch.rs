@@ -19,12 +19,34 @@ pub struct MarkCell(AtomicU8);
 impl MarkCell {
     #[inline(always)]
     pub fn get(&self) -> Mark {
-        [Mark::Won, Mark::Open, Mark::Doubtful, Mark::LeftOut, Mark::Lost][usize::from(self.0.load(Unordered))]
+        [Mark::Won, Mark::Open, Mark::Doubtful, Mark::LeftOut, Mark::Outside, Mark::Lost]
+            [usize::from(self.0.load(Unordered))]
+    }
+
+    #[inline(always)]
+    pub fn is_open(&self) -> bool {
+        self.0.load(Unordered) == Mark::Open as u8
+    }
+
+    /// A bit for each of up to 64 marks that isn't open.
+    #[inline]
+    pub fn settled(marks: &mut [MarkCell]) -> u64 {
+        flags_of(marks.iter_mut().map(|mark| *mark.0.get_mut() != Mark::Open as u8))
     }
 
     pub fn set(&self, mark: Mark) {
         self.0.store(mark as u8, Unordered);
     }
+}
+
+/// Up to 64 flags as the bits of a word.
+#[inline(always)]
+pub fn flags_of(flags: impl Iterator<Item = bool>) -> u64 {
+    let mut bytes = [0; 64];
+    bytes.iter_mut().zip(flags).for_each(|(byte, flag)| *byte = u8::from(flag));
+    // The product gathers the low bits of eight bytes in the top one.
+    let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    bytes.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight))
 }
 
 impl Default for MarkCell {
@@ -50,6 +72,8 @@ pub enum Mark {
     Doubtful,
     /// It doesn't exist, or its moves are not known.
     LeftOut,
+    /// No cell has it. It stands for an option that the patches don't hold.
+    Outside,
     Lost,
 }
 
@@ -57,6 +81,15 @@ pub enum Mark {
 pub struct Pass {
     pub is_backwards: bool,
     pub spreads_doubt: bool,
+}
+
+impl Pass {
+    /// The mark of a position, in the byte whose place is the greatest mark among its options.
+    pub fn marks_by_option(self) -> u64 {
+        let doubt = if self.spreads_doubt { Mark::Doubtful } else { Mark::Open };
+        let marks = [Mark::Lost, Mark::Open, doubt, doubt, doubt, Mark::Won];
+        marks.into_iter().rfold(0, |bytes, mark| bytes << 8 | mark as u64)
+    }
 }
 
 #[derive(Default)]

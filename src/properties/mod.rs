@@ -23,8 +23,12 @@ pub mod probe;
 #[cfg(feature = "jit")]
 mod rounds;
 mod series;
+#[cfg(feature = "jit")]
+mod sets;
 #[path = "../../tests/properties/shared/mod.rs"]
 mod shared;
 mod tables;
 #[cfg(feature = "parallel")]
 mod threads;
+#[cfg(feature = "jit")]
+mod unrolled;

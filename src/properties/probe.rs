@@ -8,13 +8,18 @@ pub struct Runs {
     pub bailed: u64,
 }
 
+impl Runs {
+    fn and(self, finished: bool) -> Runs {
+        Runs { finished: self.finished + u64::from(finished), bailed: self.bailed + u64::from(!finished) }
+    }
+}
+
 thread_local! {
     static RUNS: Cell<Runs> = Cell::default();
 }
 
 pub fn record(finished: bool) {
-    let runs = RUNS.get();
-    RUNS.set(Runs { finished: runs.finished + u64::from(finished), bailed: runs.bailed + u64::from(!finished) });
+    RUNS.set(RUNS.get().and(finished));
 }
 
 /// The runs on this thread since the last call.
@@ -40,8 +45,7 @@ thread_local! {
 }
 
 pub fn record_script(finished: bool) {
-    let runs = SCRIPT_RUNS.get();
-    SCRIPT_RUNS.set(Runs { finished: runs.finished + u64::from(finished), bailed: runs.bailed + u64::from(!finished) });
+    SCRIPT_RUNS.set(SCRIPT_RUNS.get().and(finished));
 }
 
 /// The runs of sites on this thread since the last call.
@@ -60,4 +64,17 @@ pub fn count_shift(has_failed: bool) {
 /// How many shifts of crews have gone well for this thread since the last call.
 pub fn take_shifts() -> u64 {
     SHIFTS.take()
+}
+
+thread_local! {
+    static UNROLLED_RUNS: Cell<Runs> = Cell::default();
+}
+
+pub fn record_unrolled(finished: bool) {
+    UNROLLED_RUNS.set(UNROLLED_RUNS.get().and(finished));
+}
+
+/// The runs of unrolled kernels on this thread since the last call.
+pub fn take_unrolled() -> Runs {
+    UNROLLED_RUNS.take()
 }

@@ -57,3 +57,27 @@ fn a_wide_game_needs_no_edges_in_memory() {
     let wins = "len(n for n in 0..<20011 if n % 5003 != 0 and any((n * k + 7) % 20011 % 5003 == 0 for k in 1..3000))";
     session.expect(&format!("{question}[\"N\"] == {wins}"), true);
 }
+
+/// The boxes are large enough for ripples, from samples where the coordinates move apart and else from all open cells.
+#[test]
+fn long_chains_of_proofs_agree_with_the_graph_engine() {
+    for_seeds(12, |rng| {
+        let (size, a, b) = (pick(rng, &[97, 101, 127]), rng.u32(2..40), rng.u32(1..9));
+        let step = |name: &str| format!("({name} * {a} + {b}) % {size}");
+        let options = [
+            format!("G({}, y)", step("x")),
+            format!("G(y, {})", step("x")),
+            format!("G({}, {})", step("x"), step("y")),
+            format!("G(y, (x * y + {b}) % {size})"),
+            format!("G({}, (y + (if x == 0 then {a} else 0)) % {size})", step("x")),
+        ];
+        let (usual, rare) = (pick(rng, &options), pick(rng, &options));
+        let script = format!(
+            "game G(x, y) {{ move {usual} if (x + 2 * y) % {size} != 0 or y % 4 != 0; move {rare} if (x + y) % {b} == 7 }}"
+        );
+        let question = format!("join([outcome(G(x, y)) for x in 0..<{size} for y in 0..<{size}], \"\")");
+        let [got, wanted] = [Engine::Rounds, Engine::Graph]
+            .map(|engine| Session::new(&script, Some(engine), NativeCode::AtOnce).text(&question));
+        assert!(got == wanted, "{script}");
+    });
+}

@@ -57,12 +57,17 @@ pub enum Operation {
     Tidy(Tidy),
     /// Takes an array, its capacity and its anchor. It gives the address, length and capacity, with room for a row.
     Grow(Option<Tidy>),
+    /// The connected sets in a long one, from a table of neighbours.
+    Pieces,
 
     // Those of games.
     /// The key and instance of a part.
     Part(GameId),
     /// The key of the varying arguments of a part, in a nested instance.
-    Key(InstanceId),
+    Key {
+        instance: InstanceId,
+        are_positions: bool,
+    },
     /// The answer to a question as an integer. Peepholes are opened on the answers about the part's game.
     Ask(Builtin, Vec<Arc<Peephole>>),
 

@@ -107,6 +107,7 @@ impl Function {
                 (View::Char(letter), _) => words.push(letter as i64),
                 (View::Range(range), _) => words.extend([range.start, range.len as i64]),
                 (View::Bits(_, bits), _) => words.extend(bits),
+                (View::LongBits(_, bits), _) => words.extend(bits),
                 (View::Array(_, rows), _) if let Some(flat) = rows.flat() => {
                     words.push(rows.count() as i64);
                     words.extend(flat);

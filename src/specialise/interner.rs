@@ -252,6 +252,15 @@ mod tests {
     use super::*;
     use crate::specialise::words::{pack, unpack};
 
+    fn assert_holds(interner: &Interner, live: &std::collections::HashMap<Vec<i64>, (u64, bool)>) {
+        assert_eq!(interner.table.len(), live.len());
+        for (words, (key, _)) in live {
+            let mut back = Vec::new();
+            interner.words(*key, &mut back);
+            assert_eq!(back, *words);
+        }
+    }
+
     #[test]
     fn keys_read_back_and_tell_sequences_apart() {
         let (mut random, mut interner, budget) = (fastrand::Rng::with_seed(1), Interner::default(), Budget::default());
@@ -301,12 +310,7 @@ mod tests {
             }
             leader.take_back(|key| key % 3 == 0, &Budget::default()).unwrap();
             live.retain(|_, (key, is_on_loan)| !*is_on_loan || *key % 3 == 0);
-            assert_eq!(leader.table.len(), live.len());
-            for (words, (key, _)) in &live {
-                let mut back = Vec::new();
-                leader.words(*key, &mut back);
-                assert_eq!(back, *words);
-            }
+            assert_holds(&leader, &live);
         }
     }
 
@@ -325,12 +329,7 @@ mod tests {
             if round % 500 == 0 {
                 interner.take_back(|key| key % 3 == 0, &budget).unwrap();
                 live.retain(|_, (key, is_on_loan)| !*is_on_loan || *key % 3 == 0);
-                assert_eq!(interner.table.len(), live.len());
-                for (words, (key, _)) in &live {
-                    let mut back = Vec::new();
-                    interner.words(*key, &mut back);
-                    assert_eq!(back, *words);
-                }
+                assert_holds(&interner, &live);
             }
         }
         assert!(interner.spans.len() < 2000);

@@ -48,6 +48,8 @@ pub enum Op {
     /// The second if the first is true, and else the third.
     Select(Atom, Atom, Atom),
     Popcount(Atom),
+    /// Of a word that isn't 0.
+    TrailingZeros(Atom),
     /// These two need an operand that isn't negative.
     BitLength(Atom),
     Isqrt(Atom),
@@ -85,6 +87,8 @@ pub enum Helper {
     SetKey,
     /// The same for other words, which the kernel first tries to pack.
     PackedKey,
+    /// The proper key for one whose leaves are wider than they need be, from their number and whether it is nested.
+    Narrowed,
 }
 
 /// One part of an option.

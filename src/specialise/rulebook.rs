@@ -13,6 +13,7 @@ use super::partial::Stock;
 use super::shape::HeapFinding;
 use super::signature::Slot;
 use super::stable::Fingerprints;
+use super::unrolled::Unrolled;
 use super::windowed::WindowCode;
 use crate::compile::GameId;
 use crate::diagnostic::Result;
@@ -58,6 +59,8 @@ pub(super) struct Ruleset {
     /// For a nested instance, forms that hold all the varying arguments that have been seen.
     pub forms: Vec<Form>,
     pub is_cautious: bool,
+    /// It is taken out while it runs, and for good if it is hopeless.
+    pub unrolled: Option<Box<Unrolled>>,
     pub heap_shape: HeapFinding,
     pub windows: Option<Box<WindowCode>>,
     pub counter: Option<Box<Native>>,
@@ -122,6 +125,7 @@ impl Rulebook {
         for (ruleset, instance) in self.rulesets.iter().zip((0..).map(InstanceId)) {
             let copy = fork.ruleset(instance);
             (copy.forms, copy.is_cautious) = (ruleset.forms.clone(), ruleset.is_cautious);
+            copy.unrolled = ruleset.unrolled.clone();
             copy.counter = ruleset.counter.clone().filter(|code| code.kernel.is_portable());
             copy.tier = match (ruleset.tier, &ruleset.kernel) {
                 (Tier::Native { .. }, Some(Ok(kernel))) if kernel.is_portable() => {
@@ -196,6 +200,7 @@ impl Rulebook {
                 idle_code,
                 forms,
                 is_cautious,
+                unrolled: Some(Box::default()),
                 heap_shape: HeapFinding::From(0),
                 windows,
                 counter,

@@ -16,6 +16,8 @@ pub enum Slot {
     Ints,
     /// A set within the instance's [`Domain`](super::sets::Domain).
     Set,
+    /// A set within the instance's [`LongDomain`](super::data::LongDomain).
+    LongSet,
     Other,
 }
 
@@ -32,13 +34,18 @@ impl Slot {
             (View::Int(_), _) => Slot::Int,
             (View::Bool(_), _) => Slot::Bool,
             (_, Some((Kind::List, ..=LONGEST_FLAT_LIST))) if arg.has_only_integers() => Slot::Ints,
-            (_, Some((Kind::Set, ..=128))) => Slot::Set,
+            (_, Some((Kind::Set, _))) => Slot::Set,
             _ => Slot::Other,
         }
     }
 }
 
 impl Signature {
+    /// Whether its keys are skeletons and leaves.
+    pub fn is_nested(&self) -> bool {
+        self.slots.iter().any(|slot| matches!(slot, Slot::LongSet | Slot::Other))
+    }
+
     pub fn is_lone_set(&self) -> bool {
         self.varying().map(|(_, slot, _)| slot).eq([&Slot::Set])
     }

@@ -1,8 +1,6 @@
 //! The key of a sequence of integers that fits in a word.
 
-/// A packed key holds the width of an item here, and below it a 1 followed by the items.
-pub const WIDTH_SHIFT: u32 = 58;
-pub const WIDEST_ITEM: u32 = 31;
+use super::packing::{WIDEST_LEAF, WIDTH_SHIFT};
 
 /// The key of a few small non-negative integers. Native code has its own copy of this.
 #[inline(always)]
@@ -10,7 +8,7 @@ pub fn pack(words: &[i64]) -> Option<u64> {
     let (mut all, mut key) = (1, 1);
     for &word in words {
         all |= word as u64;
-        if all >> WIDEST_ITEM != 0 {
+        if all >> WIDEST_LEAF != 0 {
             return None;
         }
     }

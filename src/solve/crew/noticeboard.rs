@@ -37,8 +37,7 @@ pub struct Poster {
 impl Noticeboard {
     #[inline(always)]
     fn home(&self, part: PartKey) -> usize {
-        let mixed = (part.key ^ part.key >> 29 ^ u64::from(part.instance.0) << 40).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        (mixed >> 40) as usize & (self.0.len() - 1)
+        (part.scrambled() >> 40) as usize & (self.0.len() - 1)
     }
 
     #[inline(always)]

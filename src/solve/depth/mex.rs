@@ -23,6 +23,8 @@ struct Frame {
     /// Where its entries start in `pending` and in `values`.
     pending: u32,
     values: u32,
+    /// A bit for each value below 64 that isn't in `values`.
+    small: u64,
     /// How many times it has been expanded without keeping all that the mex needs. 0 if it kept all.
     batches: u32,
 }
@@ -140,8 +142,11 @@ impl Mex<'_, '_> {
                 continue;
             };
             match option_value(option, self.worker.memory) {
-                Ok(value) => {
-                    values.extend(u32::try_from(value.0).ok().filter(|_| batches == 0));
+                Ok(Nimber(value)) => {
+                    match frames.last_mut() {
+                        Some(frame) if value < 64 => frame.small |= 1 << value,
+                        _ => values.extend(u32::try_from(value).ok().filter(|_| batches == 0)),
+                    }
                     pending.truncate(pending.len() - option.len());
                 }
                 Err(part) if comes_round(frames, part, |frame| frame.part) || self.worker.memory.is_general(part) => {
@@ -213,7 +218,7 @@ impl Mex<'_, '_> {
     /// Expands a part, and either solves it or leaves a frame for it. After an error the stack is as it was.
     fn open(&mut self, part: PartKey, batches: u32) -> Result<()> {
         let (pending, values) = (self.stack.pending.len(), self.stack.values.len());
-        let frame = Frame { part, pending: pending as u32, values: values as u32, batches: 0 };
+        let mut frame = Frame { part, pending: pending as u32, values: values as u32, small: 0, batches: 0 };
         match self.try_windows(part, 1)? {
             Attempt::Solved(value) => return self.record(part, value),
             Attempt::Waiting => {
@@ -224,11 +229,15 @@ impl Mex<'_, '_> {
         }
         self.worker.rules.expand(part, Copies::AtMostThree, &mut self.tools.options)?;
         self.worker.budget.spend(8 + self.tools.options.entries.len())?;
-        self.mark_options();
+        let small = self.worker.memory.acyclic.small_values(&self.tools.options.entries, &mut self.stack.pending);
+        if small.is_none() {
+            self.mark_options();
+        }
         let (stack, memory) = (&mut *self.stack, &*self.worker.memory);
+        frame.small = small.unwrap_or(0);
         if stack.pending.len() == pending {
             stack.values.truncate(values);
-            return self.record(part, self.tools.marks.mex().0 as u32);
+            return self.record(part, small.map_or_else(|| self.tools.marks.mex().0 as u32, u64::trailing_ones));
         } else if stack.pending.len() - pending > FIRST_BATCH << batches.min(20)
             || stack.values.len() - values > MOST_KEPT_VALUES
         {
@@ -280,12 +289,19 @@ impl Mex<'_, '_> {
 
     /// Pops the top frame, once nothing that it kept is unsolved. If that fails, the frame below asks for it again.
     fn close(&mut self) -> Result<()> {
-        let Some(Frame { part, values, batches, .. }) = self.stack.frames.pop() else { return Ok(()) };
+        let Some(Frame { part, values, small, batches, .. }) = self.stack.frames.pop() else { return Ok(()) };
         if batches > 0 {
             return if self.sweep(part, 1)? { Ok(()) } else { self.open(part, batches) };
+        } else if self.stack.values.len() == values as usize {
+            return self.record(part, small.trailing_ones());
         }
         let (marks, values) = (&mut self.tools.marks, self.stack.values.drain(values as usize..));
-        marks.start(values.len());
+        marks.start(values.len() + 64);
+        let mut small = small;
+        while small != 0 {
+            marks.add(Nimber(small.trailing_zeros().into()));
+            small &= small - 1;
+        }
         values.for_each(|value| _ = marks.add(Nimber(value.into())));
         self.record(part, self.tools.marks.mex().0 as u32)
     }

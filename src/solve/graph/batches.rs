@@ -41,19 +41,23 @@ fn ends_there(
     Ok(is_leaf(worker.memory, *position))
 }
 
-#[inline]
-pub fn grow_batch(
+/// Expands batches until the position with the id `last` has been, or there is no frontier.
+pub fn grow_until(
     lowering: &mut Lowering,
+    last: usize,
     need: Need,
     worker: &mut Worker,
     is_leaf: impl Fn(&Memory, PartKey) -> bool,
 ) -> Result<()> {
-    let (batch, mut leaves) = (lowering.next_batch(), 0);
-    batch.iter().for_each(|&position| worker.memory.outcomes.prefetch(position));
-    for (place, position) in batch.iter().enumerate() {
-        leaves |= u64::from(ends_there(position, need, worker, &is_leaf)?) << place;
+    while lowering.frontier_size() > 0 && lowering.keys.len() - lowering.frontier_size() <= last {
+        let (batch, mut leaves) = (lowering.next_batch(), 0);
+        batch.iter().for_each(|&position| worker.memory.outcomes.prefetch(position));
+        for (place, position) in batch.iter().enumerate() {
+            leaves |= u64::from(ends_there(position, need, worker, &is_leaf)?) << place;
+        }
+        lowering.expand_batch(leaves, worker.rules, &mut worker.memory.sums, worker.budget)?;
     }
-    lowering.expand_batch(leaves, worker.rules, &mut worker.memory.sums, worker.budget)
+    Ok(())
 }
 
 impl<F: Fn(&Memory, PartKey) -> bool> Job for SharedLowering<'_, F> {
@@ -61,10 +65,7 @@ impl<F: Fn(&Memory, PartKey) -> bool> Job for SharedLowering<'_, F> {
     type Answer = ();
 
     fn alone(&mut self, worker: &mut Worker) -> Result<()> {
-        while self.lowering.frontier_size() > 0 {
-            grow_batch(self.lowering, Need::HugeHeap, worker, &self.is_leaf)?;
-        }
-        Ok(())
+        grow_until(self.lowering, usize::MAX, Need::HugeHeap, worker, &self.is_leaf)
     }
 
     fn hands(&mut self, count: usize, worker: &mut Worker) -> Option<Vec<Hand>> {
@@ -98,9 +99,7 @@ impl<F: Fn(&Memory, PartKey) -> bool> Job for SharedLowering<'_, F> {
         // A frontier that is narrow, or all sums, is grown for a while before the next look.
         let last = listed.last().map_or(first + NARROW_RUN, |listed| parts[listed.0].0);
         lowering.listed = listed.into_iter().map(|(place, options)| (parts[place].1, options)).collect();
-        while lowering.frontier_size() > 0 && lowering.keys.len() - lowering.frontier_size() <= last {
-            grow_batch(lowering, Need::HugeHeap, worker, &self.is_leaf)?;
-        }
+        grow_until(lowering, last, Need::HugeHeap, worker, &self.is_leaf)?;
         Ok(if lowering.frontier_size() == 0 { Shift::Answered(()) } else { Shift::Unfinished })
     }
 }

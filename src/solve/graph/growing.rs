@@ -1,6 +1,6 @@
 //! Grows the graph below a position, down to the leaves that are already solved.
 
-use super::batches::{SharedLowering, grow_batch};
+use super::batches::{SharedLowering, grow_until};
 use super::labelling::Given;
 use crate::diagnostic::Result;
 use crate::game::{Copies, PartKey};
@@ -26,12 +26,7 @@ pub fn grow(
     worker: &mut Worker,
     is_leaf: impl Fn(&Memory, PartKey) -> bool,
 ) -> Result<()> {
-    let grown = worker.budget.attempt(work, || {
-        while lowering.frontier_size() > 0 {
-            grow_batch(lowering, need, worker, &is_leaf)?;
-        }
-        Ok(())
-    });
+    let grown = worker.budget.attempt(work, || grow_until(lowering, usize::MAX, need, worker, is_leaf));
     lowering.recent().clone_into(&mut worker.desk.recent);
     grown.map(drop)
 }

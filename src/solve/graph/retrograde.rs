@@ -60,7 +60,7 @@ impl Retrograde {
                 moves = seed.remoteness;
             }
             std::mem::swap(&mut level, &mut next);
-            let (own, opposite) = if moves % 2 == 0 { (LOST, WON) } else { (WON, LOST) };
+            let own = if moves % 2 == 0 { LOST } else { WON };
             while let Some(seed) = seeds.pop_if(|seed| seed.remoteness == moves) {
                 *states[seed.position as usize].get_mut() |= own;
                 count(seed.position, moves);
@@ -70,31 +70,32 @@ impl Retrograde {
             put_in_order(&mut level, states.len(), &mut members);
             let may_follow = |source| proved.is_none_or(|proved| proved.state(source) & own == 0);
             if level.len() >= WIDE_LEVEL
-                && let (count @ 2.., threads) =
-                    helpers.get_or_insert_with(|| (budget.threads(), Threads::start(budget.threads())))
+                && let threads @ Threads { count: 2.., .. } =
+                    helpers.get_or_insert_with(|| Threads::start(budget.threads()))
             {
-                for share in level.chunks(*count * WIDE_LEVEL) {
-                    let mut shares: Vec<_> = share.chunks(share.len().div_ceil(*count)).collect();
-                    let step = |level: &mut &[_]| step_back(level, before, &states, own, may_follow);
-                    for (found, work) in threads.each(&mut shares, step) {
+                for share in level.chunks(threads.count * WIDE_LEVEL) {
+                    let mut shares: Vec<_> = share.chunks(share.len().div_ceil(threads.count)).collect();
+                    let step = |level: &mut &[_]| {
+                        let (mut found, mut sources) = (Vec::new(), Vec::new());
+                        let step = |batch| {
+                            step_back::<true>(batch, (before, &states), own, may_follow, [&mut sources, &mut found])
+                        };
+                        (level.chunks(BATCH).map(step).sum(), found)
+                    };
+                    for (work, found) in threads.each(&mut shares, step) {
                         next.extend(found);
                         budget.spend(work)?;
                     }
                 }
-                level.clear();
-            }
-            for batch in level.chunks(BATCH) {
-                before.gather(batch, &mut sources);
-                budget.spend(2 * batch.len() + sources.len())?;
-                sources.iter().for_each(|&source| prefetch(&states, source as usize));
-                for &source in &sources {
-                    let state = states[source as usize].get_mut();
-                    *state -= if own == WON { ESCAPE } else { 0 };
-                    let follows = if own == LOST { *state & WON == 0 } else { *state < ESCAPE };
-                    if follows && may_follow(source) {
-                        *state |= opposite;
-                        next.push(source);
-                    }
+            } else {
+                for batch in level.chunks(BATCH) {
+                    budget.spend(step_back::<false>(
+                        batch,
+                        (before, &states),
+                        own,
+                        may_follow,
+                        [&mut sources, &mut next],
+                    ))?;
                 }
             }
             next.iter().for_each(|&position| count(position, moves));
@@ -126,33 +127,39 @@ impl Retrograde {
     }
 }
 
-/// The positions that follow from a share of a level, and the work. Whichever thread makes the deciding change to a
-/// state reports its position, so together they find what one would.
-fn step_back(
-    level: &[PositionId],
-    before: &Predecessors,
-    states: &[AtomicU32],
+/// Adds to `next` the positions that follow from some of a level, and gives the work. Whichever thread makes the
+/// deciding change to a state reports its position, so together they find what one would.
+#[inline(always)]
+fn step_back<const IS_SHARED: bool>(
+    batch: &[PositionId],
+    (before, states): (&Predecessors, &[AtomicU32]),
     own: u32,
     may_follow: impl Fn(PositionId) -> bool,
-) -> (Vec<PositionId>, usize) {
-    let (mut next, mut sources, mut work) = (Vec::new(), Vec::new(), 0);
-    for batch in level.chunks(BATCH) {
-        before.gather(batch, &mut sources);
-        work += 2 * batch.len() + sources.len();
-        sources.iter().for_each(|&source| prefetch(states, source as usize));
-        for &source in &sources {
-            let state = &states[source as usize];
-            if own == WON {
-                if state.fetch_sub(ESCAPE, Relaxed) < 2 * ESCAPE && may_follow(source) {
-                    state.fetch_or(LOST, Relaxed);
-                    next.push(source);
-                }
-            } else if state.load(Relaxed) & WON == 0 && may_follow(source) && state.fetch_or(WON, Relaxed) & WON == 0 {
+    [sources, next]: [&mut Vec<PositionId>; 2],
+) -> usize {
+    before.gather(batch, sources);
+    sources.iter().for_each(|&source| prefetch(states, source as usize));
+    for &source in &*sources {
+        let state = &states[source as usize];
+        // It gives the old state. A thread that is alone needs no locked instruction.
+        let update = |change: fn(u32) -> u32| match IS_SHARED {
+            true => state.fetch_update(Relaxed, Relaxed, |old| Some(change(old))).unwrap_or_default(),
+            false => {
+                let old = state.load(Relaxed);
+                state.store(change(old), Relaxed);
+                old
+            }
+        };
+        if own == WON {
+            if update(|state| state - ESCAPE) < 2 * ESCAPE && may_follow(source) {
+                update(|state| state | LOST);
                 next.push(source);
             }
+        } else if state.load(Relaxed) & WON == 0 && may_follow(source) && update(|state| state | WON) & WON == 0 {
+            next.push(source);
         }
     }
-    (next, work)
+    2 * batch.len() + sources.len()
 }
 
 /// Sorts a level that is a fair share of the graph, so that its predecessors are read in one sweep of memory.

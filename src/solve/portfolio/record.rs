@@ -33,6 +33,13 @@ pub struct Record {
     pub upset_by: Option<&'static str>,
     /// The largest value that a question has had.
     pub largest: u64,
+    /// The work of all those questions, and the turn that the present one has come to.
+    pub work: u64,
+    pub turn: u64,
+    /// How many in a row have been minor.
+    pub minor_questions: u64,
+    /// The place of the strategy that answered the last of them, and how many in a row it did in its first turn.
+    pub habit: (usize, u64),
 }
 
 #[derive(Default)]
@@ -47,6 +54,18 @@ impl Declined {
             Declined::Overflow => Some("a branch overflows"),
             Declined::Because(reason) => Some(reason),
         }
+    }
+}
+
+impl Record {
+    /// Whether the present question is still small beside all those before.
+    pub fn is_minor(&self) -> bool {
+        self.turn <= self.work / 4
+    }
+
+    pub fn close_question(&mut self, work: u64) {
+        self.minor_questions = if self.is_minor() { self.minor_questions + 1 } else { 0 };
+        (self.work, self.turn) = (self.work + work, 0);
     }
 }
 

@@ -4,6 +4,8 @@
 pub const FIRST_TURN: u64 = 1 << 14;
 /// A graph is solved anew after each of its turns, so this wastes a seventh. At 4 it is a third: see `benches/loopy`.
 pub const GROWTH: u64 = 8;
+/// A strategy that has answered so many questions in a row in its first turn is asked before the others.
+pub const HABIT: u64 = 256;
 /// A peer that wins with less work than this has only finished what the leader began.
 pub const UPSET: u64 = 1 << 20;
 /// After an overflow, a graph of sums may grow for this long in search of a proof that avoids it.

@@ -6,8 +6,8 @@
 
 use smallvec::SmallVec;
 
-use super::record::{Declined, Fate};
-use super::shares::{FIRST_TURN, GROWTH, Outlook, PATIENCE_WITH_SUMS, Role, UPSET, share};
+use super::record::{Declined, Fate, Record};
+use super::shares::{FIRST_TURN, GROWTH, HABIT, Outlook, PATIENCE_WITH_SUMS, Role, UPSET, share};
 use super::strategy::{Goal, Link, Measure, Step, Strategy, Task, Turn, Worker};
 use crate::diagnostic::{Error, Result, Stop};
 use crate::game::PartKey;
@@ -74,15 +74,48 @@ impl<A> Portfolio<A> {
 
     pub fn finish(mut self, worker: &mut Worker) -> Result<A> {
         let outer = std::mem::replace(&mut worker.desk.is_rationed, worker.budget.has_allowance());
-        let answer = loop {
-            match self.advance(u64::MAX, worker) {
-                Ok(Ok(answer)) => break Ok(answer),
-                Ok(Err(_)) => {}
-                Err(error) => break Err(error),
-            }
-        };
+        let (before, answer) = (worker.budget.spent(), self.play_out(worker));
+        let work = worker.budget.spent() - before;
+        self.record(worker).into_iter().for_each(|record| record.close_question(work));
         worker.desk.is_rationed = outer;
         answer
+    }
+
+    fn play_out(&mut self, worker: &mut Worker) -> Result<A> {
+        if let Some(answer) = self.by_habit(worker)? {
+            return Ok(answer);
+        }
+        loop {
+            self.record(worker).into_iter().for_each(|record| record.turn = self.turn);
+            if let Ok(answer) = self.advance(u64::MAX, worker)? {
+                return Ok(answer);
+            }
+        }
+    }
+
+    /// That of the game, if the question is the value or outcome of one part.
+    #[inline]
+    fn record<'w>(&self, worker: &'w mut Worker) -> Option<&'w mut Record> {
+        let (Goal::Value | Goal::Outcome, [part]) = (self.goal, &self.parts[..]) else { return None };
+        Some(worker.desk.records.of(part.instance))
+    }
+
+    /// In a long run of easy questions, asking every strategy would cost more than the answers.
+    #[inline]
+    fn by_habit(&mut self, worker: &mut Worker) -> Result<Option<A>> {
+        let Some((place, HABIT..)) = self.record(worker).map(|record| record.habit) else { return Ok(None) };
+        let is_willing = worker.roster.strategies[place].role(self.goal, &self.parts, worker) != Role::Idle;
+        let answer = match is_willing.then(|| self.work_on(place, FIRST_TURN, worker)) {
+            Some(Ok(Step::Answered(answer))) => Some(answer),
+            Some(Err(error)) if !error.is_overflow() => return Err(error),
+            _ => None,
+        };
+        let record = worker.desk.records.of(self.parts[0].instance);
+        match answer {
+            Some(_) => (record.asked, record.questions) = (Some(self.parts[0]), record.questions + 1),
+            None => (record.habit, self.tasks) = Default::default(),
+        }
+        Ok(answer)
     }
 
     /// Plays one round, in which the leader gets `most` work at most. Without an answer it gives the leader's outlook.
@@ -179,6 +212,8 @@ impl<A> Portfolio<A> {
             (Step::Answered(_), &[part]) if matches!(self.goal, Goal::Value | Goal::Outcome) => {
                 let record = worker.desk.records.of(part.instance);
                 (record.asked, record.questions) = (Some(part), record.questions + 1);
+                let run = if record.habit.0 == place && self.turn == FIRST_TURN { record.habit.1 } else { 0 };
+                record.habit = (place, run + 1);
                 self.fates[..].clone_into(&mut record.fates);
             }
             _ => {}

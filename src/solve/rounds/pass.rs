@@ -61,7 +61,9 @@ impl Lane {
             let (before, changed) = (worker.budget.spent(), self.changed);
             // A pause in the middle loses the count of changes.
             self.changed += 1;
-            let Some(relaxed) = worker.rules.relax(patches, which, cells.clone(), pass)? else { return Ok(false) };
+            let Some(relaxed) = worker.rules.relax(patches, which, std::slice::from_ref(&cells), pass)? else {
+                return Ok(false);
+            };
             (self.cells.start, self.changed) = (self.cells.start + cells.len(), changed + relaxed.changed);
             self.work += worker.budget.spent() - before;
             let Patch { instance, bounds, .. } = patches[which];

@@ -1,28 +1,29 @@
 //! Goes over boxes of positions again and again, until no pass proves another outcome.
 //!
 //! A position is won once an option is lost, and lost once all are won. What stays open is drawn, unless play can get
-//! from it through open positions to one that the boxes don't hold. It takes a byte for each position, and a pass for
-//! each link of the longest chain of proofs that runs against the order of the passes, which go to and fro.
+//! from it through open positions to one that the boxes don't hold. It takes a byte for each position. The passes go to
+//! and fro, and once they change little, ripples spare them the long chains of proofs that run against their order.
 
+use super::hulls::{Hull, include_options, volume};
 use super::pass::{Lane, SharedPass, stretch};
+use super::ripples::Ripples;
+use super::sources::{Sources, sample_size};
 use crate::budget::zeroed;
-use crate::diagnostic::{Result, unless_faulty};
-use crate::game::{Copies, DenseBox, InstanceId, MOST_AXES, Mark, OptionBuffer, PartKey, Pass, Patch, Verdict};
+use crate::diagnostic::{Result, Stop};
+use crate::game::{Mark, OptionBuffer, Pass, Patch, Verdict};
 use crate::solve::crew::Staff;
 use crate::solve::portfolio::Worker;
 
 const LARGE_PATCH: usize = 1 << 20;
-const MOST_PATCHES: usize = 16;
 const MOST_WIDENINGS: u32 = 24;
 /// All the passes may cost this many times the first. The graph engine is about as slow as that.
-const MOST_FULL_PASSES: u64 = 48;
-
-/// The box of some points of an instance, by its least and greatest coordinates.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Hull {
-    instance: InstanceId,
-    corners: [[i64; MOST_AXES]; 2],
-}
+const MOST_FULL_PASSES: u64 = 64;
+/// Listing and linking the options of a cell costs about as much as so many looks at it in a pass.
+const LOOKS_PER_LISTING: u64 = 10;
+/// About the work of a pass that following one change costs as much as.
+const WORK_PER_RIPPLE: u64 = 24;
+/// Links are numbered in 32 bits.
+const MOST_LINKED_CELLS: u64 = 1 << 29;
 
 #[derive(Default)]
 pub struct Relaxation {
@@ -38,31 +39,15 @@ pub struct Relaxation {
     done: usize,
     /// Of the dearest pass, and of all as the time that they took.
     work: [u64; 2],
+    ripples: Option<Ripples>,
+    /// The changes that they have yet to hear of, and whether they are to follow those before the next pass.
+    news: u64,
+    follows: bool,
+    has_sampled: bool,
+    /// The work of the pass after which all open cells were last linked.
+    linked_at: Option<u64>,
     /// Set once the passes are over: whether the open positions are draws.
     ending: Option<bool>,
-}
-
-pub fn volume(hulls: &[Hull]) -> u64 {
-    hulls.iter().map(|hull| hull.bounds().volume()).fold(0, u64::saturating_add)
-}
-
-/// Widens the hulls to hold a part, if it has coordinates that aren't negative.
-pub fn include(hulls: &mut Vec<Hull>, part: PartKey, worker: &Worker) {
-    let point = worker.rules.key_space(part.instance).point(part.key);
-    let Some(point) = point.filter(|point| point.iter().all(|at| (0..1 << 31).contains(at))) else { return };
-    let has_room = hulls.len() < MOST_PATCHES;
-    match hulls.iter_mut().find(|hull| hull.instance == { part.instance }) {
-        Some(Hull { corners: [low, high], .. }) => (0..MOST_AXES)
-            .for_each(|axis| (low[axis], high[axis]) = (low[axis].min(point[axis]), high[axis].max(point[axis]))),
-        None => hulls.extend(has_room.then_some(Hull { instance: part.instance, corners: [point; 2] })),
-    }
-}
-
-impl Hull {
-    fn bounds(&self) -> DenseBox {
-        let [low, high] = self.corners;
-        DenseBox { origin: low, extent: std::array::from_fn(|axis| (high[axis] - low[axis] + 1) as u64) }
-    }
 }
 
 impl Relaxation {
@@ -93,10 +78,11 @@ impl Relaxation {
     }
 
     /// Works to the end and records what is proved. After a pause it goes on where it was. The patches may grow to
-    /// `room` cells. Returns false if the rules can't be relaxed.
+    /// `room` cells. Returns false if the rules can't be relaxed, or it gave up.
     pub fn finish(&mut self, room: u64, worker: &mut Worker) -> Result<bool> {
         while self.ending.is_none() {
             if self.lanes.is_empty() {
+                self.spread_ripples(worker)?;
                 self.lanes.push(Lane::whole(&self.patches));
                 if self.patches.iter().any(|patch| patch.marks.len() >= LARGE_PATCH) {
                     self.staff.hurry();
@@ -113,6 +99,7 @@ impl Relaxation {
             if may_widen && volume(&self.wanted) > self.patches.iter().map(|patch| patch.marks.len() as u64).sum() {
                 self.widen(worker)?;
                 self.widenings += 1;
+                (self.ripples, self.has_sampled, self.linked_at) = Default::default();
             } else if changed == 0 {
                 let mut marks = self.patches.iter().flat_map(|patch| &patch.marks);
                 let is_sure = !has_escapes && marks.all(|mark| mark.get() != Mark::LeftOut);
@@ -120,12 +107,40 @@ impl Relaxation {
                 self.pass.spreads_doubt = true;
             } else if all > MOST_FULL_PASSES * dearest.max(1 << 14) {
                 self.ending = Some(false);
+            } else if changed * 4 * WORK_PER_RIPPLE <= pass {
+                self.plan_ripples(pass);
             }
+            self.news += changed;
+            self.follows = self.news * WORK_PER_RIPPLE <= pass;
             self.work = [dearest.max(pass), all + pass / self.lanes.len() as u64];
             self.lanes.clear();
             self.pass.is_backwards ^= true;
         }
-        self.record(worker).map(|()| true)
+        self.record(worker).map(|()| self.ending == Some(true))
+    }
+
+    /// Sources are learnt once the passes so far have cost as much as that will.
+    fn plan_ripples(&mut self, pass: u64) {
+        let cells: u64 = self.patches.iter().map(|patch| patch.bounds.volume()).sum();
+        let may_sample = !self.has_sampled && LOOKS_PER_LISTING * sample_size(&self.patches) <= cells;
+        let may_link = self.work[1] >= LOOKS_PER_LISTING * pass && self.linked_at.is_none_or(|then| 2 * pass < then);
+        if cells < MOST_LINKED_CELLS && (may_sample || may_link && (self.linked_at.is_none() || self.ripples.is_none()))
+        {
+            self.ripples = Some(Ripples::new(Sources::new(&self.patches, may_sample)));
+            (self.has_sampled, self.linked_at) = (true, (!may_sample).then_some(pass));
+        }
+    }
+
+    fn spread_ripples(&mut self, worker: &mut Worker) -> Result<()> {
+        let Some(ripples) = &mut self.ripples else { return Ok(()) };
+        let is_of_use = match ripples.spread(&mut self.patches, self.pass, self.follows, worker) {
+            // The passes need no more memory than they have.
+            Err(error) if error.stop() == Stop::Limit && worker.budget.take_memory_alarm() => false,
+            spread => spread?,
+        };
+        self.ripples.take_if(|_| !is_of_use);
+        self.news = 0;
+        Ok(())
     }
 
     /// Says whether the pass saw options outside the patches, and wants those too.
@@ -134,11 +149,7 @@ impl Relaxation {
         for lane in &mut self.lanes {
             // They stay as `None`, so that a pause loses nothing.
             for escape in lane.escapes.iter_mut().filter(|_| !self.pass.spreads_doubt) {
-                if let Some(part) = *escape
-                    && unless_faulty(worker.rules.expand(part, Copies::AtMostThree, &mut options))?.is_some()
-                {
-                    options.options().flatten().for_each(|entry| include(&mut self.wanted, entry.part, worker));
-                }
+                escape.map_or(Ok(()), |part| include_options(&mut self.wanted, part, &mut options, worker))?;
                 *escape = None;
             }
         }
@@ -147,6 +158,7 @@ impl Relaxation {
 
     fn record(&mut self, worker: &mut Worker) -> Result<()> {
         let open = if self.ending == Some(true) { Verdict::Drawn } else { Verdict::Unknown };
+        let by_mark = [Verdict::Won, open, Verdict::Unknown, Verdict::Unknown, Verdict::Unknown, Verdict::Lost];
         while let Some((which, cells)) = stretch(&self.patches, &(self.done..usize::MAX), false, worker.rules) {
             worker.budget.spend(cells.len() / 2)?;
             let Patch { instance, bounds, marks } = &self.patches[which];
@@ -154,13 +166,11 @@ impl Relaxation {
                 (worker.rules.key_space(*instance), worker.memory.outcomes.of(*instance, worker.rules));
             let first =
                 space.key(&bounds.point(cells.start as u64)).filter(|&key| space.room_after(key) >= cells.len() as u64);
-            for (mark, key) in marks[cells.clone()].iter().zip(first.into_iter().flat_map(|first| first..)) {
-                let verdict =
-                    [Verdict::Won, open, Verdict::Unknown, Verdict::Unknown, Verdict::Lost][mark.get() as usize];
-                if verdict != Verdict::Unknown {
-                    store.set(key, verdict, worker.budget)?;
-                }
+            let verdicts = marks[cells.clone()].iter().map(|mark| by_mark[mark.get() as usize]);
+            if cells.start == 0 {
+                store.hold(bounds, worker.budget)?;
             }
+            first.map_or(Ok(()), |first| store.set_run(first, verdicts, worker.budget))?;
             self.done += cells.len();
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! Watches where other engines look for outcomes, and relaxes that whole region once they have covered a share of it.
 
-use super::patches::{Hull, Relaxation, include, volume};
+use super::hulls::{Hull, closure, include, volume};
+use super::patches::Relaxation;
 use crate::diagnostic::{Result, Stop};
 use crate::game::PartKey;
 use crate::solve::portfolio::{Engine, Need, Shortcut, Strategy, Worker};
@@ -9,17 +10,22 @@ use crate::solve::portfolio::{Engine, Need, Shortcut, Strategy, Worker};
 const SAMPLE: u64 = 64;
 /// Fewer positions than this are solved before the rules could be compiled.
 const FEWEST_VISITS: u64 = 1 << 15;
-/// The region may have this many positions for each that has been visited. A visit costs about as much as ten of them.
-const BOLDNESS: u64 = 48;
+/// The region may have this many positions for each that has been visited. A visit costs about as much as thirty of them.
+const BOLDNESS: u64 = 128;
 
 /// A region this much too large may be that of earlier questions, so it is forgotten.
 const FAR_TOO_LARGE: u64 = 1 << 12;
+
+/// It waits for a region that few moves leave, if that is at most so many times too large for now.
+const WORTH_WAITING_FOR: u64 = 16;
 
 pub struct Rounds;
 
 #[derive(Default)]
 struct Watch {
     hulls: Vec<Hull>,
+    /// Whether they have been widened by samples.
+    is_closed: bool,
     visits: u64,
     /// No relaxation begins before there have been so many.
     wait_until: u64,
@@ -60,42 +66,51 @@ fn visit(part: PartKey, need: Need, worker: &mut Worker) -> Result<bool> {
 
 impl Watch {
     fn sample(&mut self, part: PartKey, worker: &mut Worker) -> Result<()> {
-        let is_forced = worker.roster.forces(Engine::Rounds);
         if self.running.is_none() {
             if worker.memory.outcome(part).is_some() {
                 return Ok(());
             }
             include(&mut self.hulls, part, worker);
             self.visits += SAMPLE;
-        }
-        let room = (BOLDNESS * self.visits).min(1 << 32);
-        if self.running.is_none() {
-            let least = if is_forced { self.wait_until } else { self.wait_until.max(FEWEST_VISITS) };
-            if self.visits < least {
-                return Ok(());
-            } else if volume(&self.hulls) > room || volume(&self.hulls) > worker.budget.headroom() / 8 {
-                if volume(&self.hulls) / FAR_TOO_LARGE > room {
-                    self.hulls.clear();
-                }
-                self.wait_until = self.visits + self.visits / 4;
+            let fewest = if worker.roster.forces(Engine::Rounds) { 0 } else { FEWEST_VISITS };
+            if self.visits < self.wait_until.max(fewest) {
                 return Ok(());
             }
         }
-        let relax = |watch: &mut Watch, worker: &mut Worker| {
-            let running = match &mut watch.running {
-                Some(running) => running,
-                none => none.insert(Relaxation::new(std::mem::take(&mut watch.hulls), worker)?),
-            };
-            running.finish(4 * room, worker)
-        };
         // Nobody has asked about most of these positions, so a limit or a missing constant there is not for now.
         let budget = worker.budget;
-        match budget.ahead(|| relax(self, worker)) {
-            Err(error) if !matches!(error.stop(), Stop::Fault(_) | Stop::Needs(_)) => Err(error),
-            _ => {
-                (self.running, self.wait_until) = (None, 4 * self.visits);
-                Ok(())
+        self.wait_until = match budget.ahead(|| self.relax(worker)) {
+            Err(error) if !matches!(error.stop(), Stop::Fault(_) | Stop::Needs(_)) => return Err(error),
+            Ok(Some(visits)) => visits,
+            _ => 4 * self.visits,
+        };
+        self.running = None;
+        Ok(())
+    }
+
+    /// Gives how many visits to wait for before the next time.
+    fn relax(&mut self, worker: &mut Worker) -> Result<u64> {
+        let room = (BOLDNESS * self.visits).min(1 << 32);
+        if self.running.is_none() {
+            let memory = worker.budget.headroom() / 8;
+            if volume(&self.hulls) <= room.min(memory) && !self.is_closed && !worker.roster.forces(Engine::Rounds) {
+                let closed = closure(&self.hulls, memory.min(WORTH_WAITING_FOR * room), worker)?;
+                self.is_closed = true;
+                closed.into_iter().for_each(|closed| self.hulls = closed);
+            }
+            if volume(&self.hulls) > room.min(memory) {
+                if volume(&self.hulls) / FAR_TOO_LARGE > room {
+                    (self.hulls, self.is_closed) = Default::default();
+                }
+                return Ok(self.visits + self.visits / 4);
             }
         }
+        let running = match &mut self.running {
+            Some(running) => running,
+            none => none.insert(Relaxation::new(std::mem::take(&mut self.hulls), worker)?),
+        };
+        self.is_closed = false;
+        // What it gave up on is left to other engines, which have to visit all of that.
+        Ok(4 * if running.finish(2 * room, worker)? { self.visits } else { room })
     }
 }

@@ -15,7 +15,7 @@ impl Occupied {
 
     #[inline]
     fn place(&self, part: PartKey) -> (&AtomicU64, u64) {
-        let hash = (part.key ^ u64::from(part.instance.0) << 40).wrapping_mul(0x9E37_79B9_7F4A_7C15) | 1;
+        let hash = part.scrambled() | 1;
         (&self.0[(hash >> 40) as usize & (self.0.len() - 1)], hash)
     }
 

@@ -12,6 +12,8 @@ use crate::solve::value::{GrundyValue, Nimber, Outcome};
 
 /// So many questions about one game are likely to need most of its positions between them.
 const LONG_SERIES: u64 = 200;
+/// After so many minor questions in a row, plain mex leads for as long as a question is minor.
+const MINOR_SERIES: u64 = 16;
 
 /// Search asks about each value in turn, so with large ones it prunes less than it repeats.
 const LARGE_VALUE: u64 = 8;
@@ -61,7 +63,12 @@ impl Strategy for SearchEngine {
     }
 
     fn role(&self, goal: Goal, parts: &[PartKey], worker: &mut Worker) -> Role {
+        let is_routine = |part: &PartKey| {
+            let record = worker.desk.records.get(part.instance).filter(|_| worker.roster.forced.is_none());
+            record.is_some_and(|record| record.minor_questions >= MINOR_SERIES && record.turn > 0 && record.is_minor())
+        };
         match goal {
+            Goal::Value if parts.iter().all(is_routine) => Role::Peer,
             Goal::Value | Goal::Outcome if parts.iter().any(|&part| is_favoured(part, worker)) => Role::Favourite,
             Goal::Value => Role::Peer,
             _ => Role::Idle,

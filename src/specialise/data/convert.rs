@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::arena::Room;
 use super::form::{Form, Kind};
+use super::long_bits::empty_set;
 use super::view::View;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
@@ -178,6 +179,13 @@ impl<'a> View<'a> {
             },
             (Form::Bits(domain), _) if let (Some((Kind::Set, _)), Some(set)) = (self.outline(), self.bits(domain)) => {
                 put(&set.words())
+            }
+            (Form::LongBits(domain), _) if let Some((Kind::Set, _)) = self.outline() => {
+                let words = empty_set(domain.width(), room, names.budget())?;
+                if !domain.write(self, words) {
+                    return Ok(false);
+                }
+                put(&[words.as_ptr() as i64, 0])
             }
             (Form::Tuple(forms), _) if self.outline() == Some((Kind::List, forms.len())) => {
                 let mut to = to;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::long_bits::LongDomain;
 use crate::runtime::Value;
 use crate::specialise::sets::Domain;
 
@@ -23,6 +24,8 @@ pub enum Form {
     Tuple(Vec<Form>),
     /// A set, in two words of bits and a board's height.
     Bits(Arc<Domain>),
+    /// A set, as the address of its bits and a 0. No form of one word leads to memory.
+    LongBits(Arc<LongDomain>),
     /// The first and last items, with this step.
     Range(i64),
     /// An address and a number of items.
@@ -141,7 +144,7 @@ impl Form {
             Form::Never | Form::Int | Form::Bool | Form::Char => 1,
             Form::Tuple(items) => of_items(items),
             Form::Bits(_) => 3,
-            Form::Range(_) | Form::Array(..) | Form::Any => 2,
+            Form::LongBits(_) | Form::Range(_) | Form::Array(..) | Form::Any => 2,
         }
     }
 
@@ -150,6 +153,7 @@ impl Form {
             || match self {
                 Form::Tuple(items) => items.iter().any(|item| item.any(test)),
                 Form::Array(_, item) => item.any(test),
+                Form::LongBits(domain) => domain.row.any(test),
                 _ => false,
             }
     }
@@ -180,7 +184,7 @@ impl Form {
     }
 
     pub fn has_addresses(&self) -> bool {
-        self.any(&|form| matches!(form, Form::Array(..) | Form::Any))
+        self.any(&|form| matches!(form, Form::LongBits(_) | Form::Array(..) | Form::Any))
     }
 
     pub fn has_values(&self) -> bool {
@@ -201,7 +205,7 @@ impl Form {
         match self {
             Form::Char => Some(Kind::Text),
             Form::Tuple(_) | Form::Range(_) => Some(Kind::List),
-            Form::Bits(_) => Some(Kind::Set),
+            Form::Bits(_) | Form::LongBits(_) => Some(Kind::Set),
             Form::Array(kind, _) => Some(*kind),
             Form::Never | Form::Int | Form::Bool | Form::Any => None,
         }
@@ -214,6 +218,7 @@ impl Form {
             Form::Tuple(items) => Form::of_all(items.iter().cloned()),
             Form::Range(_) => Form::Int,
             Form::Bits(domain) => Form::of_members(domain),
+            Form::LongBits(domain) => domain.row.clone(),
             Form::Array(_, item) => (**item).clone(),
             Form::Never | Form::Int | Form::Bool | Form::Any => Form::Any,
         }
@@ -235,8 +240,8 @@ impl Form {
             (Form::Tuple(a), Form::Tuple(b)) if a.len() == b.len() => {
                 Form::tuple(a.iter().zip(b).map(|(a, b)| a.join(b)).collect())
             }
-            (bits @ Form::Bits(_), Form::Array(Kind::Set, item))
-            | (Form::Array(Kind::Set, item), bits @ Form::Bits(_))
+            (bits @ (Form::Bits(_) | Form::LongBits(_)), Form::Array(Kind::Set, item))
+            | (Form::Array(Kind::Set, item), bits @ (Form::Bits(_) | Form::LongBits(_)))
                 if **item == Form::Never =>
             {
                 bits.clone()

@@ -3,6 +3,7 @@
 mod arena;
 mod convert;
 mod form;
+mod long_bits;
 mod renaming;
 mod rows;
 mod table;
@@ -11,6 +12,7 @@ mod view;
 pub use arena::{Arena, Pool, Room};
 pub use convert::{Names, Term, value_words};
 pub use form::{Form, Kind, LONGEST_TUPLE, WIDEST_FORM, is_light};
+pub use long_bits::{LongDomain, count_ones, empty_set, long_components};
 pub use renaming::unlabel;
 pub use rows::{Tidy, components, connected, find, group, merge, mex, sort_rows, tidy};
 pub use table::Table;

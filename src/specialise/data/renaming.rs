@@ -14,7 +14,7 @@ impl Form {
         match self {
             _ if !self.is_plain() => Form::Any,
             Form::Tuple(items) => Form::tuple(items.iter().map(Form::renamed).collect()),
-            Form::Bits(_) => Form::set(self.row().renamed()),
+            Form::Bits(_) | Form::LongBits(_) => Form::set(self.row().renamed()),
             Form::Range(_) => Form::list(Form::Int),
             Form::Array(kind, row) => Form::Array(*kind, Box::new(row.renamed())),
             _ => self.clone(),

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::{slice, str};
 
 use super::form::{Form, Kind};
+use super::long_bits::{LongDomain, Ones, count_ones};
 use crate::runtime::{Range, Value};
 use crate::specialise::sets::{Bits, Domain};
 
@@ -18,6 +19,7 @@ pub enum View<'a> {
     Tuple(Fields<'a>),
     Array(Kind, Rows<'a>),
     Bits(&'a Domain, &'a [i64; 3]),
+    LongBits(&'a LongDomain, &'a [i64]),
     /// A key of a map with its value.
     Entry(&'a Value, &'a Value),
     /// Never an integer, a boolean or a range.
@@ -46,6 +48,7 @@ pub enum Items<'a> {
     Range(Range),
     Chars(str::Chars<'a>),
     Bits(&'a Domain, Bits),
+    LongBits(&'a [Value], Ones<'a>),
     Few([Option<View<'a>>; 2]),
 }
 
@@ -106,6 +109,9 @@ impl<'a> View<'a> {
                 Form::Char => View::Char(char::from_u32(*address as u32).unwrap_or_default()),
                 Form::Tuple(forms) => View::Tuple(Fields { forms, address }),
                 Form::Bits(domain) => View::Bits(domain, &*address.cast()),
+                Form::LongBits(domain) => {
+                    View::LongBits(domain, slice::from_raw_parts(*address as *const i64, domain.width()))
+                }
                 &Form::Range(step) => {
                     let endless = Range { start: *address, step, len: u64::MAX };
                     View::Range(Range::new(*address, *address.add(1), true, step).unwrap_or(endless))
@@ -137,6 +143,7 @@ impl<'a> View<'a> {
             View::Tuple(fields) => (Kind::List, fields.forms.len()),
             View::Array(kind, rows) if kind <= Kind::Map => (kind, rows.count),
             View::Bits(_, words) => (Kind::Set, (words[0].count_ones() + words[1].count_ones()) as usize),
+            View::LongBits(_, words) => (Kind::Set, count_ones(words)),
             View::Value(Value::Text(text)) => (Kind::Text, text.characters()),
             View::Value(Value::List(items)) => (Kind::List, items.len()),
             View::Value(Value::Set(items)) => (Kind::Set, items.len()),
@@ -156,6 +163,7 @@ impl<'a> View<'a> {
             View::Tuple(fields) => Items::Fields(fields),
             View::Array(_, rows) => Items::Rows(rows),
             View::Bits(domain, words) => Items::Bits(domain, Bits::from_words(words)),
+            View::LongBits(domain, words) => Items::LongBits(domain.members(), Ones::new(words)),
             View::Value(Value::Text(text)) => Items::Chars(text.as_str().chars()),
             View::Value(Value::List(items) | Value::Set(items)) => Items::Values(items.iter()),
             View::Value(Value::Map(map)) => Items::Entries(map.keys().iter(), map.values().iter()),
@@ -230,6 +238,8 @@ impl<'a> View<'a> {
             && (std::ptr::eq(own, domain) || own == domain)
         {
             return Some(Bits::from_words(words));
+        } else if let (Domain::Naturals, View::LongBits(LongDomain { is_naturals: true, .. }, words)) = (domain, self) {
+            return words[2..].iter().all(|&word| word == 0).then(|| Bits::from_words(&[words[0], words[1], 0]));
         }
         if let (Domain::Naturals, Some(members)) = (domain, self.integers()) {
             let fits = members.first().is_none_or(|&least| least >= 0) && members.last().is_none_or(|&most| most < 128);
@@ -293,6 +303,7 @@ impl<'a> Iterator for Items<'a> {
                     Domain::Members(members) => View::from(&members[place as usize]),
                 })
             }
+            Items::LongBits(members, places) => places.next().map(|place| View::from(&members[place])),
             Items::Few([first, second]) => first.take().or_else(|| second.take()),
         }
     }

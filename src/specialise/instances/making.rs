@@ -1,13 +1,13 @@
 //! Turns a game with its arguments into an instance and a key.
 
-use std::sync::Arc;
+use std::slice;
 
 use smallvec::SmallVec;
 
+use super::domains::LongWords;
 use super::{DEEP, Instances, Keys, Naming};
 use crate::budget::Budget;
-use crate::compile::ir::{Callable, ExprKind};
-use crate::compile::{Builtin, GameId};
+use crate::compile::GameId;
 use crate::diagnostic::Result;
 use crate::game::{Grid, InstanceId, KeySpace, PartKey};
 use crate::runtime::{Machine, Part, Value};
@@ -61,46 +61,6 @@ impl Instances {
         Ok(instance)
     }
 
-    /// The first sets that aren't empty choose the domain of an instance.
-    #[cold]
-    fn choose_domain(&mut self, instance: InstanceId, machine: &Machine, args: &[View]) -> Result<()> {
-        let args: Vec<Value> = args.iter().map(|arg| arg.to_value(&Naming(machine, self))).collect::<Result<_>>()?;
-        let signature = self.signature(instance);
-        let places = || signature.varying().filter(|(_, slot, _)| **slot == Slot::Set).map(|(place, ..)| &args[place]);
-        fn members(arg: &Value) -> Option<&[Value]> {
-            if let Value::Set(members) = arg { Some(members) } else { None }
-        }
-        let sets: Vec<&[Value]> = places().filter_map(members).filter(|members| !members.is_empty()).collect();
-        if sets.is_empty() {
-            return Ok(());
-        }
-        let vertices = args.iter().find_map(|arg| {
-            if let Value::Map(map) = arg { Some(map.keys()).filter(|keys| keys.len() <= 128) } else { None }
-        });
-        let mut is_graph = false;
-        for line in machine.program.game(signature.game).lines() {
-            line.walk(&mut |expr| {
-                is_graph |= matches!(expr.kind, ExprKind::Call(Callable::Builtin(Builtin::Components), _))
-            });
-        }
-        let holds_all = |domain: &Domain| places().all(|set| View::from(set).bits(domain).is_some());
-        // Sets that no domain holds leave an empty one, so that they never move to this instance later.
-        let domain = Domain::for_sets(&sets, vertices.unwrap_or_default(), is_graph, holds_all);
-        self.keys[instance.index()].domain = Some(Arc::new(domain.unwrap_or(Domain::Members(Vec::new()))));
-        Ok(())
-    }
-
-    #[inline]
-    fn outside(&mut self, instance: InstanceId) -> InstanceId {
-        if let Some(outside) = self.keys[instance.index()].outside {
-            return outside;
-        }
-        let mut signature = self.signature(instance).clone();
-        signature.slots.iter_mut().filter(|slot| **slot == Slot::Set).for_each(|slot| *slot = Slot::Other);
-        let outside = self.instance(signature);
-        *self.keys[instance.index()].outside.insert(outside)
-    }
-
     #[inline]
     pub fn part_key(&mut self, machine: &Machine, game: GameId, args: &[Value]) -> Result<PartKey> {
         match self.plain_key(game, args) {
@@ -125,20 +85,20 @@ impl Instances {
     /// No argument may be of [`Kind::Options`](crate::specialise::data::Kind).
     pub fn key_of(&mut self, machine: &Machine, game: GameId, args: &[View]) -> Result<PartKey> {
         let (mut instance, mut sets) = (self.instance_for(machine, game, args)?, SmallVec::<[Bits; 2]>::new());
+        let mut long_sets = LongWords::new();
         if self.keys[instance.index()].has_sets {
             if self.domain(instance).is_none() {
                 self.choose_domain(instance, machine, args)?;
             }
             let domain = self.domain(instance).map_or(&Domain::Naturals, |domain| domain);
-            let given = self.signature(instance).slots.iter().zip(args).filter(|(slot, _)| matches!(slot, Slot::Set));
-
-            match given.map(|(_, set)| set.bits(domain)).collect() {
+            let all = self.sets(instance, args).map(|set| set.bits(domain)).collect();
+            match all {
                 Some(all) => sets = all,
-                None => instance = self.outside(instance),
+                None => instance = self.beyond(instance, (machine, args), &mut long_sets)?,
             }
         }
         let key = match self.is_nested(instance) {
-            true => self.nested_key(machine, instance, args, &sets),
+            true => self.nested_key(machine, instance, args, (&sets, &long_sets)),
             false => self.flat_key(instance, args, &sets, &machine.budget),
         };
         Ok(PartKey { instance, key: key? })
@@ -161,12 +121,22 @@ impl Instances {
         self.keys[instance.index()].lending(self.is_lending).key(&self.words, budget)
     }
 
-    fn nested_key(&mut self, machine: &Machine, instance: InstanceId, args: &[View], sets: &[Bits]) -> Result<u64> {
+    fn nested_key(
+        &mut self,
+        machine: &Machine,
+        instance: InstanceId,
+        args: &[View],
+        (sets, mut long_sets): (&[Bits], &[i64]),
+    ) -> Result<u64> {
         let (mut encoding, mut sets) = (self.encoding.take().unwrap_or_default(), sets.iter());
         for (place, &arg) in args.iter().enumerate() {
             match self.signature(instance).slots[place] {
                 Slot::Fixed(_) => {}
                 Slot::Set => sets.next().into_iter().for_each(|&set| encoding.add_bits(set)),
+                Slot::LongSet => {
+                    let width = self.long_domain(instance).map_or(0, |domain| domain.width());
+                    encoding.add_long_bits(long_sets.split_off(..width).unwrap_or_default())
+                }
                 _ => encoding.add(arg, 0, &mut Encoder(machine, self, instance))?,
             }
         }
@@ -209,6 +179,17 @@ impl Instances {
             }
         }
         self.finish(instance, encoding, &machine.budget)
+    }
+
+    /// The same where all the arguments are positions, each as the address and the number of its terms.
+    ///
+    /// # Safety
+    /// The words are those of such arguments.
+    #[inline(always)]
+    pub unsafe fn quick_key(&self, instance: InstanceId, words: &[i64]) -> Option<u64> {
+        // SAFETY: as the caller promises.
+        let terms = |&[address, count]: &[i64; 2]| unsafe { slice::from_raw_parts(address as _, count as usize) };
+        self.keys[instance.index()].nested.as_ref()?.key_of_positions(words.as_chunks().0.iter().map(terms))
     }
 
     /// The terms of a position, all marked as if they exist.

@@ -1,5 +1,6 @@
 //! The instances that have been met, and what their keys stand for.
 
+mod domains;
 mod making;
 
 use std::cell::{Cell, RefCell};
@@ -9,9 +10,10 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 use smallvec::SmallVec;
 
-use super::data::{Names, Term};
+use super::data::{LongDomain, Names, Term};
 use super::interner::Interner;
 use super::nested::{Encoding, Nested, Reader, Words};
+use super::packing;
 use super::sets::{Bits, Domain};
 use super::signature::{Signature, Slot};
 use super::words;
@@ -26,7 +28,7 @@ const DEEP: u32 = 4;
 
 /// The keys of one instance.
 ///
-/// Without a [`Slot::Other`], its varying arguments are laid out as words: one for an integer or boolean, three for a
+/// Unless it is nested, its varying arguments are laid out as words: one for an integer or boolean, three for a
 /// set, and one for each item of a list, after its length unless it comes last.
 #[derive(Debug)]
 struct Keys {
@@ -36,8 +38,10 @@ struct Keys {
     domain: Option<Arc<Domain>>,
     has_sets: bool,
     is_lone_set: bool,
-    /// The instance for sets that are outside the domain.
-    outside: Option<InstanceId>,
+    /// The instances for sets that are outside the domain: within a long one, and not even that.
+    beyond: Option<[InstanceId; 2]>,
+    /// `None` until it is chosen. It may be that none suits.
+    long_domain: Option<Option<Arc<LongDomain>>>,
     nested: Option<Box<Nested>>,
 }
 
@@ -77,7 +81,6 @@ impl Instances {
         self.keys[instance.index()].space
     }
 
-    /// Whether it has a [`Slot::Other`].
     #[inline]
     pub fn is_nested(&self, instance: InstanceId) -> bool {
         self.keys[instance.index()].nested.is_some()
@@ -100,8 +103,9 @@ impl Instances {
                 domain: None,
                 has_sets: signature.slots.contains(&Slot::Set),
                 is_lone_set: signature.is_lone_set(),
-                outside: None,
-                nested: signature.slots.contains(&Slot::Other).then(Box::default),
+                beyond: None,
+                long_domain: None,
+                nested: signature.is_nested().then(Box::default),
             });
         }
         InstanceId(index as u32)
@@ -109,6 +113,28 @@ impl Instances {
 
     pub fn domain(&self, instance: InstanceId) -> Option<&Arc<Domain>> {
         self.keys[instance.index()].domain.as_ref()
+    }
+
+    pub fn long_domain(&self, instance: InstanceId) -> Option<&Arc<LongDomain>> {
+        self.keys[instance.index()].long_domain.as_ref()?.as_ref()
+    }
+
+    /// The header of a part's key, if that packs integers, booleans and letters.
+    #[inline(always)]
+    pub fn header(&self, part: PartKey) -> Option<u64> {
+        let keys = &self.keys[part.instance.index()];
+        let packs = keys.space == KeySpace::Scattered && !keys.has_sets && part.key & INTERNED == 0;
+        packs.then(|| packing::header(part.key, keys.nested.is_some()))?
+    }
+
+    /// The letters that an instance has given codes, in their order.
+    #[inline]
+    pub fn letters(&self, instance: InstanceId) -> &[char] {
+        self.keys[instance.index()].nested.as_ref().map_or(&[], |nested| nested.letters())
+    }
+
+    pub fn code(&mut self, instance: InstanceId, letter: char) -> i64 {
+        self.keys[instance.index()].nested.get_or_insert_default().code(letter as i64)
     }
 
     /// Gives an instance this domain unless it has one, and says whether it has this one.
@@ -175,17 +201,21 @@ impl Instances {
         read: impl FnOnce(&mut Reader) -> Result<T>,
     ) -> Option<Result<T>> {
         let (keys, room, names) = (&self.keys[part.instance.index()], &mut Words::new(), Naming(machine, self));
-        let tables = (keys.nested.as_deref()?, &keys.interner, keys.domain.as_deref().unwrap_or(&Domain::Naturals));
+        let tables = (keys.nested.as_deref()?, &keys.interner);
+        let domains =
+            (keys.domain.as_deref().unwrap_or(&Domain::Naturals), self.long_domain(part.instance).map(|it| &**it));
         self.decoding.set(self.decoding.get() + 1);
         let is_shallow = self.decoding.get() <= MAX_DEPTH;
-        let result = if is_shallow { read(&mut Reader::new(tables, part.key, room, &names)) } else { Err(too_deep()) };
+        let result =
+            if is_shallow { read(&mut Reader::new(tables, domains, part.key, room, &names)) } else { Err(too_deep()) };
         self.decoding.set(self.decoding.get() - 1);
         Some(result)
     }
 
     /// It grows whenever something that keys are made of gets a number: an instance, a domain or a skeleton.
     pub fn kinds(&self) -> usize {
-        let of = |keys: &Keys| 1 + usize::from(keys.domain.is_some()) + keys.nested.as_ref().map_or(0, |it| it.len());
+        let domains = |keys: &Keys| usize::from(keys.domain.is_some()) + usize::from(keys.long_domain.is_some());
+        let of = |keys: &Keys| 1 + domains(keys) + keys.nested.as_ref().map_or(0, |it| it.len());
         self.keys.iter().map(of).sum()
     }
 
@@ -202,6 +232,7 @@ impl Instances {
             let instance = self.instance(signature.clone());
             let own = &mut self.keys[instance.index()];
             (own.domain, own.nested) = (theirs.domain.clone(), theirs.nested.clone());
+            own.long_domain = theirs.long_domain.clone();
         }
     }
 
@@ -218,7 +249,7 @@ impl Instances {
         all.try_for_each(|(keys, instance)| keys.interner.take_back(|key| kept(PartKey { key, instance }), budget))
     }
 
-    /// Adds to `words` the varying arguments of a part that has no [`Slot::Other`].
+    /// Adds to `words` the varying arguments of a part that isn't nested.
     #[inline]
     pub fn words(&self, part: PartKey, words: &mut impl Extend<i64>) {
         let keys = &self.keys[part.instance.index()];

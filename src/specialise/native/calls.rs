@@ -8,7 +8,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::context::{Status, field};
-use super::emitter::{Emitter, TRUSTED};
+use super::emitter::{CellArray, Emitter, TRUSTED};
 use super::helpers::{self, FAILED};
 use crate::game::MOST_AXES;
 use crate::specialise::data::Arena;
@@ -66,26 +66,40 @@ impl Emitter<'_> {
         self.seldom(has_kept, |this| _ = this.call(helpers::release, [mark; 3]));
     }
 
+    pub fn open_array(&mut self, peephole: &Arc<Peephole>) -> CellArray {
+        let base = self.constant(Arc::as_ptr(peephole) as i64);
+        let mut load = |offset: usize| self.b.ins().load(I64, TRUSTED, base, offset as i32);
+        let sides = [offset_of!(Peephole, origin), offset_of!(Peephole, extent)];
+        let axes = std::array::from_fn(|axis| sides.map(|first| load(first + 8 * axis)));
+        CellArray { axes, cells: load(offset_of!(Peephole, cells)), shift: peephole.shift }
+    }
+
     pub fn peek(&mut self, peephole: &Arc<Peephole>, point: &[Value]) -> Value {
-        let (cell, outside, done) = (self.b.declare_var(I64), self.constant(-1), self.b.create_block());
-        self.b.def_var(cell, outside);
-        let (base, mut index) = (self.constant(Arc::as_ptr(peephole) as i64), self.constant(0));
-        for (axis, &coordinate) in point.iter().enumerate() {
-            let [origin, extent] = [offset_of!(Peephole, origin), offset_of!(Peephole, extent)]
-                .map(|first| self.b.ins().load(I64, TRUSTED, base, (first + 8 * axis) as i32));
+        let array = self.open_array(peephole);
+        self.read_cell(&array, point, -1)
+    }
+
+    pub fn read_cell(&mut self, array: &CellArray, point: &[Value], outside: i64) -> Value {
+        let (cell, missed, done) = (self.b.declare_var(I64), self.b.create_block(), self.b.create_block());
+        let mut index = self.constant(0);
+        for (&coordinate, [origin, extent]) in point.iter().zip(array.axes) {
             let offset = self.b.ins().isub(coordinate, origin);
             let is_outside = self.b.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, offset, extent);
-            self.branch(is_outside, true, done);
+            self.branch(is_outside, true, missed);
             let rows = self.b.ins().imul(index, extent);
             index = self.b.ins().iadd(rows, offset);
         }
-        let cells = self.b.ins().load(I64, TRUSTED, base, offset_of!(Peephole, cells) as i32);
-        let address = self.element(cells, index, peephole.shift.into());
-        let content = match peephole.shift {
+        let address = self.element(array.cells, index, array.shift.into());
+        let content = match array.shift {
             0 => self.b.ins().uload8(I64, TRUSTED, address, 0),
             _ => self.b.ins().uload32(TRUSTED, address, 0),
         };
         self.b.def_var(cell, content);
+        self.b.ins().jump(done, &[]);
+        self.b.set_cold_block(missed);
+        self.b.switch_to_block(missed);
+        let outside = self.constant(outside);
+        self.b.def_var(cell, outside);
         self.fall_into(done);
         self.b.use_var(cell)
     }

@@ -98,16 +98,17 @@ pub struct Context {
 
     pub bounds: DenseBox,
     pub cells: *mut u8,
-    /// The cell of the first position to sweep, and the end of those.
+    /// The cell of the first position to sweep, and the end of those. To relax, they bound a list of indexes.
     pub first_cell: *mut u8,
     pub cells_end: *mut u8,
     pub marks: *mut u32,
     pub stamp: u64,
     pub value_limit: u64,
     pub solved: u64,
-    /// To relax: the step from cell to cell, the mark for doubt, and the last cell that has a move out of the patches.
-    pub step: i64,
-    pub doubt: i64,
+    /// To relax: what makes the index of a cell its last argument, the pass's table, and the last cell that has a
+    /// move out of the patches.
+    pub to_argument: i64,
+    pub marks_by_option: u64,
     pub escape: *mut u8,
 }
 
@@ -132,8 +133,8 @@ impl Context {
             stamp: 0,
             value_limit: 0,
             solved: 0,
-            step: 0,
-            doubt: 0,
+            to_argument: 0,
+            marks_by_option: 0,
             escape: null_mut(),
         }
     }

@@ -124,6 +124,10 @@ impl Emitter<'_> {
                 let number = self.atom(number);
                 (self.b.ins().popcnt(number), Interval::new(0, 64))
             }
+            Op::TrailingZeros(number) => {
+                let number = self.atom(number);
+                (self.b.ins().ctz(number), Interval::new(0, 63))
+            }
             Op::BitLength(number) => {
                 let (number, all) = (self.atom(number), self.constant(64));
                 let zeros = self.b.ins().clz(number);

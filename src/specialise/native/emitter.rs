@@ -9,6 +9,7 @@ use hashbrown::HashMap;
 use super::context::{Code, Mode, Status, field};
 use super::helpers;
 use super::interval::Interval;
+use crate::game::{InstanceId, MOST_AXES};
 use crate::specialise::kernel::{Atom, Kernel, Var};
 
 /// A value in a register, with its bounds.
@@ -16,6 +17,14 @@ use crate::specialise::kernel::{Atom, Kernel, Var};
 pub struct Word {
     pub value: Value,
     pub bounds: Interval,
+}
+
+/// What a peephole shows: the origin and extent of each axis, and cells of `1 << shift` bytes.
+#[derive(Clone)]
+pub struct CellArray {
+    pub axes: [[Value; 2]; MOST_AXES],
+    pub cells: Value,
+    pub shift: u32,
 }
 
 pub struct Emitter<'a> {
@@ -44,6 +53,7 @@ pub struct Emitter<'a> {
     pub item_width: Variable,
     /// For a var that is known to be less than some atom, that atom.
     pub less_than: HashMap<Var, Atom>,
+    pub patches: Vec<(InstanceId, CellArray)>,
     vars: Vec<Option<Word>>,
     spill: Option<StackSlot>,
     /// The fields of the context that never change, loaded once.
@@ -73,6 +83,7 @@ impl<'a> Emitter<'a> {
             won,
             item_width,
             less_than: HashMap::new(),
+            patches: Vec::new(),
             stops_early: true,
             can_fail: false,
             is_cold: false,

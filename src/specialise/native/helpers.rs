@@ -12,6 +12,7 @@ use crate::runtime::{self, operators};
 use crate::specialise::data::{Room, Term};
 use crate::specialise::foreign::{Callee, Foreign};
 use crate::specialise::kernel::Helper;
+use crate::specialise::packing::Packing;
 use crate::specialise::sets::{Bits, SetOp};
 
 /// Returned on any failure. It is no key, and where it is a true result the VM takes over.
@@ -36,6 +37,7 @@ pub fn function(helper: Helper) -> Code {
         Helper::Sort => sort,
         Helper::SetKey => set_key,
         Helper::PackedKey => key,
+        Helper::Narrowed => narrowed,
     }
 }
 
@@ -79,6 +81,10 @@ unsafe extern "C" fn key(context: *mut Context, instance: i64, address: i64, cou
     let (environment, words) = unsafe { (environment(context), words(address, count)) };
     let key = environment.runtime.key(InstanceId(instance as u32), words);
     environment.unless_failed(key).map_or(FAILED, |key| key as i64)
+}
+
+extern "C" fn narrowed(_: *mut Context, key: i64, count: i64, is_nested: i64) -> i64 {
+    Packing::of(key as u64, is_nested != 0, count as u32).narrowed(key as u64) as i64
 }
 
 unsafe extern "C" fn set_key(context: *mut Context, instance: i64, address: i64, count: i64) -> i64 {

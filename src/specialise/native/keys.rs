@@ -8,7 +8,7 @@ use super::emitter::{Emitter, TRUSTED};
 use super::helpers::{self, FAILED};
 use crate::game::KeySpace;
 use crate::specialise::kernel::{Helper, Target};
-use crate::specialise::words::{WIDEST_ITEM, WIDTH_SHIFT};
+use crate::specialise::packing::{WIDEST_LEAF, WIDTH_SHIFT};
 
 impl Emitter<'_> {
     pub fn key(&mut self, target: &Target) -> Value {
@@ -67,7 +67,7 @@ impl Emitter<'_> {
 
         self.b.switch_to_block(other_width);
         self.b.set_cold_block(other_width);
-        let too_wide = self.test(IntCC::UnsignedGreaterThan, width, WIDEST_ITEM.into());
+        let too_wide = self.test(IntCC::UnsignedGreaterThan, width, WIDEST_LEAF.into());
         self.branch(too_wide, true, unpacked);
         self.b.def_var(self.item_width, width);
         self.b.ins().jump(pass, &[]);

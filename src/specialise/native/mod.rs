@@ -18,6 +18,7 @@ mod keys;
 mod module;
 #[cfg(feature = "jit")]
 mod output;
+mod patches;
 #[cfg(feature = "jit")]
 mod relax;
 mod routine;

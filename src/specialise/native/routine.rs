@@ -1,16 +1,12 @@
 //! Calls the native code of a kernel, compiling each mode when it is first needed.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::context::{Code, Context, FUEL, LARGEST_SWEPT_ARGUMENT, Mode, Runtime, Status, TANK, Watch};
 use super::helpers::Environment;
 use super::module::Compiled;
 use crate::diagnostic::Result;
-use crate::game::{
-    Copies, DenseBox, Entry, InstanceId, MOST_AXES, Mark, OptionBuffer, Pass, Patch, Relaxed, Sweep, SweptCells,
-    Watcher,
-};
+use crate::game::{Copies, DenseBox, Entry, InstanceId, MOST_AXES, OptionBuffer, Sweep, SweptCells, Watcher};
 use crate::platform::grow;
 use crate::specialise::kernel::{Kernel, Node};
 
@@ -24,9 +20,8 @@ const STACK_FOR_HELPERS: usize = 48 << 20;
 pub struct Native {
     pub kernel: Arc<Kernel>,
     pub only_emits_keys: bool,
-    axes: usize,
+    pub(super) axes: usize,
     can_sweep: bool,
-
     /// By mode. The inner `None` means that it can't be compiled.
     code: [Option<Option<Arc<Compiled>>>; 8],
 }
@@ -136,65 +131,6 @@ impl Native {
         self.row(row, cells).map_or(Ok(0), |mut context| self.solved(mode, &mut context, row, runtime))
     }
 
-    /// A position that the kernel bails at is marked as left out.
-    pub fn relax(
-        &mut self,
-        patches: &[Patch],
-        which: usize,
-        mut cells: Range<usize>,
-        pass: Pass,
-        runtime: &mut dyn Runtime,
-    ) -> Result<Option<Relaxed>> {
-        let is_small = |axis: usize| {
-            patches[which].bounds.origin[axis] >= 0 && patches[which].bounds.last(axis) <= LARGEST_SWEPT_ARGUMENT
-        };
-        if self.kernel.neighbours.is_empty() || !(0..MOST_AXES).all(is_small) || self.entry(Mode::Relax).is_none() {
-            return Ok(None);
-        }
-        for (instance, peephole) in &self.kernel.neighbours {
-            peephole.close();
-            if let Some(patch) = patches.iter().find(|patch| patch.instance == *instance) {
-                assert!(patch.marks.len() as u64 == patch.bounds.volume());
-                peephole.open((patch.bounds, patch.marks.as_ptr() as usize));
-            }
-        }
-        assert!(cells.end <= patches[which].marks.len());
-        let (base, bounds, mut relaxed) =
-            (patches[which].marks.as_ptr().cast::<u8>().cast_mut(), patches[which].bounds, Relaxed::default());
-        while !cells.is_empty() {
-            let (step, first, end) = if pass.is_backwards {
-                (-1, cells.end - 1, cells.start.wrapping_sub(1))
-            } else {
-                (1, cells.start, cells.end)
-            };
-            let (first_cell, cells_end, doubt) = (
-                base.wrapping_add(first),
-                base.wrapping_add(end),
-                if pass.spreads_doubt { Mark::Doubtful } else { Mark::Open },
-            );
-            let (mut context, mark) =
-                (Context { first_cell, cells_end, step, doubt: doubt as i64, ..Context::empty() }, runtime.arena().top);
-            let status = self.call(Mode::Relax, &mut context, &bounds.point(first as u64), runtime);
-            runtime.arena().release(mark);
-            let mut next = (context.first_cell as usize).wrapping_sub(base as usize);
-            if status? != Status::Done {
-                patches[which].marks[next].set(Mark::LeftOut);
-                (next, relaxed.changed) = (next.wrapping_add_signed(step as isize), relaxed.changed + 1);
-            }
-            relaxed.changed += context.solved;
-            relaxed.escape =
-                (!context.escape.is_null()).then(|| context.escape as usize - base as usize).or(relaxed.escape);
-            let before = cells.len();
-            cells = if pass.is_backwards { cells.start..next.wrapping_add(1) } else { next..cells.end };
-            // The caller has to hear of the cells that changed. If a payment fails, so does the next.
-            _ = runtime.budget().spend(16 + (before - cells.len()) / 4 + work(&context));
-            if !cells.is_empty() {
-                runtime.budget().check_clock()?;
-            }
-        }
-        Ok(Some(relaxed))
-    }
-
     #[inline(always)]
     fn solved(&mut self, mode: Mode, context: &mut Context, row: &Row, runtime: &mut dyn Runtime) -> Result<u64> {
         let mark = runtime.arena().top;
@@ -222,7 +158,13 @@ impl Native {
     }
 
     #[inline]
-    fn call(&mut self, mode: Mode, context: &mut Context, input: &[i64], runtime: &mut dyn Runtime) -> Result<Status> {
+    pub(super) fn call(
+        &mut self,
+        mode: Mode,
+        context: &mut Context,
+        input: &[i64],
+        runtime: &mut dyn Runtime,
+    ) -> Result<Status> {
         let Some(code) = self.entry(mode) else { return Ok(Status::Bailed) };
         let output = context.output;
         match enter(code, context, input, FIRST_STACK, runtime)? {
@@ -252,6 +194,6 @@ fn enter(code: Code, context: &mut Context, input: &[i64], stack: usize, runtime
     environment.stop.map_or(Ok(Status::ALL[status as usize]), Err)
 }
 
-fn work(context: &Context) -> usize {
+pub(super) fn work(context: &Context) -> usize {
     (FUEL - context.fuel + TANK - context.tank) as usize
 }

@@ -6,7 +6,7 @@ use super::keys::{Nested, TAGS, Tag, Words};
 use crate::diagnostic::Result;
 use crate::game::Traits;
 use crate::runtime::{Value, Values};
-use crate::specialise::data::{Arena, Form, Kind, Names, Room, Term, View};
+use crate::specialise::data::{Arena, Form, Kind, LongDomain, Names, Room, Term, View, count_ones, empty_set};
 use crate::specialise::interner::Interner;
 use crate::specialise::sets::{Bits, Domain};
 
@@ -15,6 +15,7 @@ pub struct Reader<'a> {
     skeleton: &'a [i64],
     leaves: &'a [i64],
     domain: &'a Domain,
+    long_domain: Option<&'a LongDomain>,
     names: &'a dyn Names,
 }
 
@@ -24,13 +25,14 @@ fn take<'a>(words: &mut &'a [i64], count: usize) -> &'a [i64] {
 
 impl<'a> Reader<'a> {
     pub fn new(
-        (nested, interner, domain): (&'a Nested, &Interner, &'a Domain),
+        (nested, interner): (&'a Nested, &Interner),
+        (domain, long_domain): (&'a Domain, Option<&'a LongDomain>),
         key: u64,
         room: &'a mut Words,
         names: &'a dyn Names,
     ) -> Reader<'a> {
         let (skeleton, leaves) = nested.unpack(key, interner, room);
-        Reader { nested, skeleton, leaves, domain, names }
+        Reader { nested, skeleton, leaves, domain, long_domain, names }
     }
 
     pub fn values(&mut self) -> Result<Values> {
@@ -48,6 +50,7 @@ impl<'a> Reader<'a> {
                 Tag::Int | Tag::Bool => leaves(1)[0].unsigned_abs(),
                 Tag::IntList => leaves(length).iter().map(|leaf| leaf.unsigned_abs()).fold(0, u64::saturating_add),
                 Tag::Bits => Bits::from_words(leaves(3)).bits.count_ones().into(),
+                Tag::LongBits => count_ones(leaves(length)) as u64,
                 Tag::Serial => leaves(1).len() as u64,
                 Tag::Text | Tag::IntSet | Tag::Position => leaves(length).len() as u64,
                 Tag::List | Tag::Set | Tag::Map => length as u64,
@@ -73,10 +76,12 @@ impl<'a> Reader<'a> {
                 Tag::List | Tag::Set | Tag::Map => continue,
                 Tag::Int | Tag::Bool | Tag::Serial => take(&mut self.leaves, 1),
                 Tag::Bits => take(&mut self.leaves, 3),
-                Tag::Text | Tag::IntList | Tag::IntSet | Tag::Position => take(&mut self.leaves, length),
+                Tag::LongBits | Tag::Text | Tag::IntList | Tag::IntSet | Tag::Position => {
+                    take(&mut self.leaves, length)
+                }
             };
             (*leaves, *longest) = (*leaves + own.len() as f32, longest.max(own.len() as f32));
-            if matches!(tag, Tag::Serial | Tag::Bits | Tag::Position) {
+            if matches!(tag, Tag::Serial | Tag::Bits | Tag::LongBits | Tag::Position) {
                 continue;
             }
             for number in own.iter().map(|&leaf| leaf as f32) {
@@ -101,6 +106,12 @@ impl<'a> Reader<'a> {
         let (items, count) = match (tag, form) {
             (Tag::Int, Form::Int) | (Tag::Bool, Form::Bool) => (to, 1),
             (Tag::Bits, Form::Bits(_)) => (to, 3),
+            (Tag::LongBits, Form::LongBits(_)) => {
+                let bits = empty_set(length, arena, self.names.budget())?.as_mut_ptr();
+                // SAFETY: such a set takes two words.
+                unsafe { to.cast::<[i64; 2]>().write([bits as i64, 0]) };
+                (bits, length)
+            }
             (Tag::Text, Form::Char) if length == 1 => (to, 1),
             (Tag::IntList, Form::Tuple(items)) if items.len() == length && form.is_point() => (to, length),
             (Tag::List, Form::Tuple(items)) if items.len() == length => (to, length),
@@ -178,6 +189,7 @@ impl<'a> Reader<'a> {
             Tag::Bool => Ok(Value::Bool(leaves(1).any(|leaf| leaf != 0))),
             Tag::Serial => Ok(nested.values[leaves(1).sum::<i64>() as usize].clone()),
             Tag::Bits => self.domain.set(Bits::from_words(take(&mut self.leaves, 3))),
+            Tag::LongBits => self.long_domain.expect("it has made this key").set(take(&mut self.leaves, length)),
             Tag::Text if length == 1 => Ok(Value::character(nested.letter(leaves(1).sum()))),
             Tag::Text => Ok(Value::text(leaves(length).map(|code| nested.letter(code)).collect::<String>())),
             Tag::IntList => Ok(Value::ints(leaves(length))),

@@ -13,8 +13,8 @@ use crate::specialise::sets::Bits;
 use crate::specialise::signature::LONGEST_FLAT_LIST;
 
 /// An argument is at level 0. A list, set or map below this level is one leaf, and so is a longer one.
-const DEEPEST: u32 = 2;
-const LONGEST_INNER: usize = 64;
+pub const DEEPEST: u32 = 2;
+pub const LONGEST_INNER: usize = 64;
 
 #[derive(Debug, Default)]
 pub struct Encoding {
@@ -64,6 +64,11 @@ impl Encoding {
     pub fn add_bits(&mut self, set: Bits) {
         self.mark(Tag::Bits, 0);
         self.leaves.extend(set.tight().words());
+    }
+
+    pub fn add_long_bits(&mut self, words: &[i64]) {
+        self.mark(Tag::LongBits, words.len());
+        self.leaves.extend_from_slice(words);
     }
 
     /// The common forms are read directly.

@@ -7,13 +7,11 @@ use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::game::INTERNED;
 use crate::runtime::Value;
+use crate::specialise::data::Term;
 use crate::specialise::interner::Interner;
+use crate::specialise::packing::{Packing, SIGNED, SKELETON_SHIFT, WIDTH_SHIFT};
 
-/// A packed key holds the width of a leaf, whether some are negative, the number of a skeleton, and then the leaves.
-const LEAF_BITS: u32 = 49;
-const MOST_SKELETONS: usize = 256;
-const SIGNED: u64 = 1 << 57;
-const WIDTH_SHIFT: u32 = 58;
+const MOST_SKELETONS: usize = (SIGNED >> SKELETON_SHIFT) as usize;
 /// Characters beyond ASCII come after its codes.
 const LETTERS: usize = 128;
 
@@ -26,6 +24,7 @@ pub enum Tag {
     Bool,
     Serial,
     Bits,
+    LongBits,
     Text,
     IntList,
     IntSet,
@@ -35,9 +34,9 @@ pub enum Tag {
     Position,
 }
 
-pub const TAGS: [Tag; 11] = {
+pub const TAGS: [Tag; 12] = {
     use Tag::*;
-    [Int, Bool, Serial, Bits, Text, IntList, IntSet, List, Set, Map, Position]
+    [Int, Bool, Serial, Bits, LongBits, Text, IntList, IntSet, List, Set, Map, Position]
 };
 
 #[derive(Clone, Debug)]
@@ -69,8 +68,13 @@ impl Nested {
         self.skeletons.len() + self.letters.len() + self.values.len()
     }
 
+    /// By their codes.
+    pub fn letters(&self) -> &[char] {
+        &self.letters
+    }
+
     #[inline(always)]
-    pub(super) fn code(&mut self, character: i64) -> i64 {
+    pub fn code(&mut self, character: i64) -> i64 {
         match self.codes.get(character as usize) {
             None => character,
             Some(&u8::MAX) => self.new_code(character as u8),
@@ -127,7 +131,7 @@ impl Nested {
         let is_signed = all < 0;
         let width =
             1 + if is_signed { leaves.iter().fold(1, |all, &leaf| all | folded(leaf)) } else { all as u64 }.ilog2();
-        if width >= 32 || width as usize * leaves.len() > LEAF_BITS as usize {
+        if width >= 32 || width as usize * leaves.len() > SKELETON_SHIFT as usize {
             leaves.push(number as i64);
             return interner.key(leaves, budget);
         }
@@ -135,13 +139,33 @@ impl Nested {
             true => SIGNED | leaves.iter().fold(0, |key, &leaf| key << width | folded(leaf)),
             false => leaves.iter().fold(0, |key, &leaf| key << width | leaf as u64),
         };
-        Ok(u64::from(width) << WIDTH_SHIFT | (number as u64) << LEAF_BITS | packed)
+        Ok(u64::from(width) << WIDTH_SHIFT | (number as u64) << SKELETON_SHIFT | packed)
+    }
+
+    /// The key of arguments that are all positions, if they have the latest skeleton and pack. Compounds make little else.
+    #[inline(always)]
+    pub fn key_of_positions<'a>(&self, positions: impl Iterator<Item = &'a [Term]> + Clone) -> Option<u64> {
+        let (mut skeleton, mut all) = (&self.skeletons.get_index(self.latest)?[..], 1);
+        for terms in positions.clone() {
+            let (&mark, kinds) = skeleton.split_off(..1 + 2 * terms.len())?.split_first()?;
+            let (mut is_same, mut last) = (mark == (terms.len() as i64) << 4 | Tag::Position as i64, (-1, 0));
+            for (term, &[instance, copies]) in terms.iter().zip(kinds.as_chunks().0) {
+                is_same &= (instance == term.instance << 1) & (copies == term.copies as i64);
+                is_same &= std::mem::replace(&mut last, (term.instance, term.key)) < last;
+                all |= term.key;
+            }
+            is_same.then_some(())?;
+        }
+        let (width, count) = (all.ilog2() + 1, self.leaf_counts[self.latest] as u32);
+        let packing = Some(Packing { skeleton: Some(self.latest as u64), width, count }).filter(|it| it.fits())?;
+        let pack = |key, terms: &[Term]| terms.iter().fold(key, |key, term| key << width | term.key);
+        skeleton.is_empty().then(|| packing.header() | positions.fold(0, pack))
     }
 
     /// The skeleton and the leaves of a key, with `words` as room for them.
     pub(super) fn unpack<'a>(&'a self, key: u64, interner: &Interner, words: &'a mut Words) -> (&'a [i64], &'a [i64]) {
         if key & INTERNED == 0 {
-            let (width, number) = (key >> WIDTH_SHIFT, (key >> LEAF_BITS) as usize % MOST_SKELETONS);
+            let (width, number) = (key >> WIDTH_SHIFT, (key >> SKELETON_SHIFT) as usize % MOST_SKELETONS);
             let fields =
                 (0..self.leaf_counts[number] as u64).rev().map(|place| key >> (place * width) & ((1 << width) - 1));
             words.extend(

@@ -9,5 +9,5 @@ mod encoding;
 mod keys;
 
 pub use decoding::Reader;
-pub use encoding::{Encoding, Owner};
+pub use encoding::{DEEPEST, Encoding, LONGEST_INNER, Owner};
 pub use keys::{Nested, Words};

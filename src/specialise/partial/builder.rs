@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::bounds::Bounds;
 use super::symbol::{ONE, Symbol, ZERO};
 use crate::compile::Locals;
 use crate::compile::ir::{BinaryOp, CompareOp};
@@ -13,6 +14,7 @@ use crate::specialise::data::{Form, Table};
 use crate::specialise::functions::{Functions, Setting};
 use crate::specialise::instances::Instances;
 use crate::specialise::kernel::{Atom, BlockId, Cell, Kernel, Node, Op, Source, Var};
+use crate::specialise::packing::Packing;
 use crate::specialise::sets::Domain;
 
 /// Code that unrolls and inlines to more than this is built again without, and then left to the VM.
@@ -30,6 +32,9 @@ pub enum Stop {
 }
 
 pub type Flow<T = ()> = Result<T, Stop>;
+
+/// For what an unrolled kernel can't do. The general one goes on.
+pub const UNFIT: Stop = Stop::Abort(None);
 
 pub fn gap<T>(what: &str) -> Flow<T> {
     Err(Stop::Gap(what.to_owned()))
@@ -59,10 +64,22 @@ pub struct Stock {
 }
 
 /// The locals of a game, or of a function that is being inlined.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Frame {
     pub names: Arc<Locals>,
     pub locals: Vec<Option<Symbol>>,
+}
+
+/// The input of an unrolled kernel.
+pub struct PackedInput {
+    pub key: Atom,
+    pub packing: Packing,
+    /// By their codes.
+    pub letters: Vec<char>,
+    /// For each var that is an integer, boolean or letter of the arguments: the number of its leaf, and that leaf.
+    pub leaves: HashMap<Var, (u32, Atom)>,
+    /// The pairs of sizes of heaps of which the first is known to be less.
+    pub ascending: Vec<[Atom; 2]>,
 }
 
 pub struct Builder<'a> {
@@ -88,13 +105,16 @@ pub struct Builder<'a> {
     pub places: Vec<(Symbol, Arc<Domain>, Atom)>,
     /// For the kernel of a function: its number, and the serial number of each argument.
     pub serials: Option<(usize, Vec<(Symbol, Atom)>)>,
+    pub bounds: Bounds,
+    /// It is set if the lengths of all the arguments are known, and then every loop over them is unrolled.
+    pub input: Option<PackedInput>,
     /// The blocks that some exit leads out of.
     exited: Vec<BlockId>,
 }
 
 /// Nodes that have been built apart, and may still be thrown away.
 pub struct Draft {
-    nodes: Vec<Node>,
+    pub nodes: Vec<Node>,
     ends: bool,
     vars: u32,
     places: usize,
@@ -153,6 +173,8 @@ impl<'a> Builder<'a> {
             filled,
             places,
             serials,
+            bounds: Bounds::default(),
+            input: None,
             exited,
         }
     }
@@ -205,7 +227,12 @@ impl<'a> Builder<'a> {
             Op::Checked(op, a, b) | Op::Unchecked(op, a, b) => match (op, a, b) {
                 (BinaryOp::Add | BinaryOp::Subtract, same, ZERO) | (BinaryOp::Add, ZERO, same) => Some(same),
                 (BinaryOp::Multiply | BinaryOp::Divide, same, ONE) | (BinaryOp::Multiply, ONE, same) => Some(same),
-                (BinaryOp::Multiply, _, ZERO) | (BinaryOp::Multiply, ZERO, _) => Some(ZERO),
+                (BinaryOp::Multiply | BinaryOp::BitAnd, _, ZERO) | (BinaryOp::Multiply | BinaryOp::BitAnd, ZERO, _) => {
+                    Some(ZERO)
+                }
+                (BinaryOp::BitOr | BinaryOp::Xor, same, ZERO) | (BinaryOp::BitOr | BinaryOp::Xor, ZERO, same) => {
+                    Some(same)
+                }
                 _ => None,
             },
             Op::Test(op, Atom::Const(a), Atom::Const(b)) => {
@@ -221,6 +248,7 @@ impl<'a> Builder<'a> {
         };
         folded.unwrap_or_else(|| {
             let var = self.var();
+            self.bounds.infer(var, &op);
             self.nodes.push(Node::Let(var, op));
             Atom::Var(var)
         })
@@ -300,6 +328,7 @@ impl<'a> Builder<'a> {
     pub fn discard(&mut self, draft: Draft) {
         self.kernel.vars = draft.vars;
         self.places.truncate(draft.places);
+        self.bounds.forget_from(Var(draft.vars));
     }
 
     pub fn adopt(&mut self, mut draft: Draft) -> Flow {
@@ -311,14 +340,30 @@ impl<'a> Builder<'a> {
         let block = self.block_id();
         let draft = self.draft(|this| build(this, block))?;
         if self.is_exited(block) {
-            self.nodes.push(Node::Block(block, draft.nodes));
+            self.enclose(block, draft.nodes);
             return Ok(());
         }
         self.adopt(draft)
     }
 
+    /// Unrolling settles most conditions. A block that is then only left at its end is none.
+    pub fn enclose(&mut self, block: BlockId, mut nodes: Vec<Node>) {
+        match &nodes[..] {
+            [before @ .., Node::Exit { block: left, condition: Atom::Const(_), .. }]
+                if self.input.is_some() && *left == block && !Node::exits(before).contains(&block) =>
+            {
+                nodes.pop();
+                self.nodes.append(&mut nodes);
+            }
+            _ => self.nodes.push(Node::Block(block, nodes)),
+        }
+    }
+
     pub fn repeat(&mut self, source: Source, build: impl FnOnce(&mut Self, Atom) -> Flow) -> Flow {
         let (item, mut body) = (self.var(), Vec::new());
+        if let Source::Range { first, last, step: ONE } = source {
+            self.bounds.note(Atom::Var(item), *self.bounds.of(first).start()..=*self.bounds.of(last).end());
+        }
         self.loops += 1;
         let built = self.apart(&mut body, |this| build(this, Atom::Var(item)));
         self.loops -= 1;

@@ -4,13 +4,15 @@ use super::builder::{Builder, Flow, gap};
 use super::collecting::Plan;
 use super::folds::is_fold;
 use super::loops::{Order, Stream};
+use super::spelled::spell;
 use super::symbol::{Array, ONE, Symbol, ZERO};
 use crate::compile::ir::{BinaryOp, Callable, CompareOp, Expr, ExprKind};
 use crate::compile::{Builtin, BuiltinClass};
 use crate::runtime::Value;
 use crate::specialise::data::{Form, Kind, LONGEST_TUPLE};
 use crate::specialise::foreign::Operation;
-use crate::specialise::kernel::{Atom, Helper, Op};
+use crate::specialise::kernel::{Atom, Helper, Op, Source};
+use crate::specialise::sets::Domain;
 
 impl Builder<'_> {
     pub fn builtin_call(&mut self, builtin: Builtin, args: &[Expr]) -> Flow<Symbol> {
@@ -20,6 +22,12 @@ impl Builder<'_> {
             && matches!(only.kind, ExprKind::Call(Callable::Builtin(Digits | Bits), _))
         {
             let stream = self.stream(only, Order::Free)?;
+            if let (Set, &Stream::Counted(Source::Bits(word))) = (builtin, &stream)
+                && self.may_guess()
+                && self.setting.domain.as_deref().is_none_or(|domain| *domain == Domain::Naturals)
+            {
+                return Ok(Symbol::Bits(Domain::Naturals.into(), [word, ZERO, ZERO]));
+            }
             let bound = self.bound(&stream, false)?;
             return self.fold(builtin, bound, &mut |this, push| this.each_of(&stream, Order::Free, push));
         }
@@ -34,6 +42,7 @@ impl Builder<'_> {
             BuiltinClass::Pure | BuiltinClass::Moves => {}
         }
         match (builtin, &args[..]) {
+            (Builtin::Options, [position]) if self.input.is_some() => return self.lazy_options(position),
             (Builtin::Fold, [xs, start, step]) => return self.carry(xs, start, step),
             (Builtin::Sort, [xs, key]) => {
                 let keys = self.fold(Builtin::List, None, &mut |this, push| {
@@ -113,6 +122,19 @@ impl Builder<'_> {
             }
             (List, _) if kind == Some(Kind::List) => xs.clone(),
             (Set, _) if kind == Some(Kind::Set) => xs.clone(),
+            (Set, &[Symbol::Ones([low, high])]) => Symbol::Bits(Domain::Naturals.into(), [low, high, ZERO]),
+            (Min | First, &[Symbol::Ones(words)]) => Symbol::int(self.lowest_one(words)?),
+            (Min | First, &[Symbol::Bits(ref domain, [low, high, _])]) if **domain == Domain::Naturals => {
+                Symbol::int(self.lowest_one([low, high])?)
+            }
+            (List, _) if let Some((_, items)) = self.spelled(xs) => spell(Kind::List, items),
+            (Join, [_, separator @ Symbol::Const(Value::Text(_))])
+                if let Some((_, items)) = self.spelled(xs)
+                    && let pieces = items.into_iter().flat_map(|item| [separator.clone(), item]).skip(1)
+                    && let Some(text) = self.spelled_together(Kind::Text, &pieces.collect::<Vec<_>>()) =>
+            {
+                text
+            }
             (Str, _) if kind == Some(Kind::Text) => xs.clone(),
             // The runtime has short cuts for these.
             _ if kind.is_none()
@@ -122,7 +144,8 @@ impl Builder<'_> {
             }
             (List, _) => Symbol::Array(self.listed(xs)?),
             (First | Last | Min | Max, [_])
-                if !matches!(xs, Symbol::Bits(..)) && (!is_sequence || matches!(builtin, First | Last)) =>
+                if !matches!(xs, Symbol::Bits(..) | Symbol::LongBits(..) | Symbol::Ones(_))
+                    && (!is_sequence || matches!(builtin, First | Last)) =>
             {
                 let xs = &if is_sequence { xs.clone() } else { Symbol::Array(self.array(xs)?) };
                 let count = self.length(xs)?;

@@ -86,6 +86,7 @@ impl Builder<'_> {
                 let rows = self.index_op(BinaryOp::Add, array.count, ONE);
                 self.index_op(BinaryOp::Multiply, rows, Atom::Const(array.row.width() as i64))
             }
+            Symbol::LongBits(domain, _) => Atom::Const(domain.width() as i64),
             Symbol::Any(_) => WORDS_OF_ANY,
             _ => return Ok(()),
         };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::builder::{Builder, Flow, Frame, Stock, Stop, build, gap};
+use super::builder::{Builder, Flow, Frame, Stock, Stop, UNFIT, build, gap};
 use super::symbol::{ONE, Summand, Symbol, ZERO};
 use crate::compile::ir::{Callable, CompareOp, Expr};
 use crate::compile::{FunctionId, Recursion};
@@ -106,6 +106,7 @@ impl Builder<'_> {
             Callable::Function(id) if self.can_inline(id) || self.is_once_for_each_position(&args) => {
                 self.inline(id, args, Self::value)
             }
+            Callable::Function(_) if self.input.is_some() => Err(UNFIT),
             Callable::Function(id) => self.call_compiled(id, &args),
         }
     }

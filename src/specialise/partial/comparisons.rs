@@ -46,7 +46,7 @@ impl Builder<'_> {
                 let (a, b) = (self.integer(left)?, self.integer(right)?);
                 self.test(a, op, b)
             }
-            (a, b, ..) if a == b && a.is_word() => {
+            (a, b, ..) if a == b && a.is_word() && !(is_equality && self.input.is_some()) => {
                 let (a, b) = (self.words_of(left, a)?[0], self.words_of(right, b)?[0]);
                 self.test(a, op, b)
             }
@@ -59,12 +59,30 @@ impl Builder<'_> {
                 })?;
                 self.truth(&holds)?
             }
+            (.., Symbol::Options { has_any, .. }, other) | (.., other, Symbol::Options { has_any, .. })
+                if is_equality && is_nothing(other, Kind::Options) =>
+            {
+                self.test(*has_any, op, ZERO)
+            }
             (.., Symbol::Array(array), other) | (.., other, Symbol::Array(array))
                 if is_equality && is_nothing(other, array.kind) =>
             {
                 self.test(array.count, op, ZERO)
             }
-            (a, b, ..) if a.kind() != b.kind() || a.kind().is_none_or(|kind| kind > Kind::Map) => return Ok(None),
+            (a, b, ..)
+                if (a != b || !a.is_word())
+                    && (a.kind() != b.kind() || a.kind().is_none_or(|kind| kind > Kind::Map)) =>
+            {
+                return Ok(None);
+            }
+            (.., Symbol::Const(empty), other @ (Symbol::Ones(_) | Symbol::LongBits(..)))
+            | (.., other @ (Symbol::Ones(_) | Symbol::LongBits(..)), Symbol::Const(empty))
+                if is_equality && empty.collection().is_ok_and(|items| items.is_empty()) =>
+            {
+                let count = self.length(other)?;
+                self.test(count, op, ZERO)
+            }
+            (Form::LongBits(_), ..) | (_, Form::LongBits(_), ..) => self.compare_long(op, left, right)?,
             _ if let Some(domain) = self.shared_domain(left, right) => self.compare_bits(op, &domain, left, right)?,
             _ if is_equality => {
                 let same = self.equal(left, right)?;
@@ -94,6 +112,14 @@ impl Builder<'_> {
 
     /// Values of different kinds are unequal here, as they are inside collections.
     pub fn equal(&mut self, left: &Symbol, right: &Symbol) -> Flow<Atom> {
+        if self.input.is_some() {
+            self.all_equal(vec![(left.clone(), right.clone())])
+        } else {
+            self.equal_by_form(left, right)
+        }
+    }
+
+    pub fn equal_by_form(&mut self, left: &Symbol, right: &Symbol) -> Flow<Atom> {
         let form = self.common_form(left, right);
         let is_cheap = |symbol: &Symbol| !matches!(symbol, Symbol::Range { .. } | Symbol::Const(Value::Range(_)));
         match &form {
@@ -151,6 +177,10 @@ impl Builder<'_> {
             Symbol::Bits(domain, set) if self.may_lie_in(domain, item) => {
                 return self.has_member(domain, *set, item).map(Some);
             }
+            Symbol::LongBits(domain, address) => return self.has_long_member((domain, *address), item).map(Some),
+            &Symbol::Ones([low, high]) if item.as_int().is_some() => {
+                return self.has_member(&Domain::Naturals.into(), [low, high, ZERO], item).map(Some);
+            }
             Symbol::Const(value) if value.collection().is_ok_and(|items| items.len() > MOST_SPELLED_OUT) => {
                 let set = Operation::Call(Callable::Builtin(Builtin::Set));
                 let sorted = self.fold_operation(&set, std::slice::from_ref(collection)).transpose()?;
@@ -175,6 +205,9 @@ impl Builder<'_> {
     }
 
     fn has_substring(&mut self, text: &Symbol, piece: &Symbol) -> Flow<Atom> {
+        if let Some(found) = self.has_spelled_substring(text, piece)? {
+            return Ok(found);
+        }
         let (text, piece, found) = (self.array(text)?, self.array(piece)?, self.cell_from(ZERO));
         self.block(|this, done| {
             let last = this.index_op(BinaryOp::Subtract, text.count, piece.count);

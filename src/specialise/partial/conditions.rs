@@ -75,7 +75,7 @@ impl Builder<'_> {
             return then.ok_or(Stop::Dead);
         }
         let Some(then) = then else {
-            self.nodes.push(Node::Block(first, then_nodes));
+            self.enclose(first, then_nodes);
             return arm(self, false);
         };
         let otherwise = self.apart(&mut else_nodes, |this| arm(this, false))?;

@@ -6,7 +6,7 @@ use super::loops::Order;
 use super::symbol::{ONE, Symbol, ZERO};
 use crate::compile::Builtin;
 use crate::compile::ir::{self, BinaryOp, Callable, CompareOp, Expr, ExprKind, UnaryOp};
-use crate::runtime::Value;
+use crate::runtime::{Range, Value};
 use crate::specialise::data::{Form, Kind};
 use crate::specialise::foreign::Operation;
 use crate::specialise::kernel::{Atom, Op};
@@ -132,6 +132,11 @@ impl Builder<'_> {
         let rises = self.test(step, CompareOp::Greater, ZERO);
         let direction = self.op(Op::Select(rises, ONE, Atom::Const(-1)));
         let last = if inclusive { end } else { self.op(Op::Checked(BinaryOp::Subtract, end, direction)) };
+        if let (Some(_), Atom::Const(first), Atom::Const(last), Atom::Const(step)) = (&self.input, first, last, step)
+            && let Ok(range) = Range::new(first, last, true, step)
+        {
+            return Ok(Symbol::Const(Value::Range(range.into())));
+        }
         Ok(Symbol::Range { first, last, step })
     }
 

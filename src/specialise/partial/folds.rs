@@ -2,10 +2,10 @@
 
 use super::builder::{Builder, Flow};
 use super::collecting::{Items, Plan};
-use super::loops::Order;
+use super::loops::{Order, Stream};
 use super::symbol::{ONE, Symbol, ZERO};
 use crate::compile::Builtin;
-use crate::compile::ir::{BinaryOp, Callable, Clause, CompareOp, Expr};
+use crate::compile::ir::{BinaryOp, Callable, Clause, CompareOp, Expr, ExprKind, Pattern};
 use crate::specialise::data::{Form, Kind, Tidy};
 use crate::specialise::foreign::Operation;
 use crate::specialise::kernel::{Atom, Op};
@@ -26,12 +26,23 @@ pub fn is_fold(builtin: Builtin) -> bool {
 impl<'a> Builder<'a> {
     pub fn fold_clauses(&mut self, fold: Builtin, clauses: &[Clause], item: &Expr) -> Flow<Symbol> {
         let is_loop = |clause: &Clause| matches!(clause, Clause::For(_));
-        // One loop over a collection of known length needs no growing array.
-        if let (Builtin::List | Builtin::Set, [Clause::For(binding), rest @ ..]) = (fold, clauses)
-            && !rest.iter().any(is_loop)
+        if let [Clause::For(binding), all @ ..] = clauses
+            && !all.iter().any(is_loop)
+            && (matches!(fold, Builtin::List | Builtin::Set)
+                || matches!(item.kind, ExprKind::Local(_)) && !all.is_empty() && self.setting.domain.is_some())
         {
+            let mut stream = self.stream(&binding.value, Order::Matters)?;
+            let rest = self.mask_stream(&mut stream, &binding.pattern, all);
+            if let (Stream::Whole(kept), Pattern::Local(own), ExprKind::Local(item)) =
+                (&stream, &binding.pattern, &item.kind)
+                && rest.is_empty()
+                && !all.is_empty()
+                && own == item
+            {
+                return self.builtin(fold, vec![kept.clone()]);
+            }
+            // One loop over a collection of known length needs no growing array.
             let keeps_all = rest.iter().all(|clause| matches!(clause, Clause::With(_)));
-            let stream = self.stream(&binding.value, Order::Matters)?;
             let bound = self.bound(&stream, keeps_all && fold == Builtin::List)?;
             return self.fold(fold, bound, &mut |this, push| {
                 this.block(|this, stop| {
@@ -52,6 +63,7 @@ impl<'a> Builder<'a> {
     /// There are at most `bound` items.
     pub fn fold(&mut self, fold: Builtin, bound: Option<Atom>, items: Items<'_, 'a>) -> Flow<Symbol> {
         match fold {
+            Builtin::List if let Some(list) = self.collect_spelled(items)? => Ok(list),
             Builtin::List => self.collect(Plan::new(Kind::List, bound), items).map(Symbol::Array),
             Builtin::Set => self.collect_set(bound, items),
             Builtin::First | Builtin::Last | Builtin::Min | Builtin::Max => self.pick(fold, items),

@@ -2,6 +2,7 @@
 
 use super::builder::{Builder, Flow};
 use super::collecting::{ItemBody, Plan};
+use super::spelled::spell;
 use super::symbol::{Array, ONE, Symbol, ZERO};
 use crate::compile::Builtin;
 use crate::compile::ir::{BinaryOp, Callable, CompareOp};
@@ -21,11 +22,12 @@ impl<'a> Builder<'a> {
             }
             Symbol::Const(value) if let Ok(items) = value.collection() => Atom::Const(items.len() as i64),
             Symbol::Word(Form::Char, _) => ONE,
-            Symbol::Tuple(items) => Atom::Const(items.len() as i64),
+            Symbol::Tuple(items) | Symbol::Letters(items) => Atom::Const(items.len() as i64),
             Symbol::Array(array) if array.kind <= Kind::Map => array.count,
             Symbol::Listed(_) => self.array(of)?.count,
-            Symbol::Bits(_, set) => {
-                let [low, high] = [set[0], set[1]].map(|word| self.op(Op::Popcount(word)));
+            Symbol::LongBits(domain, address) => self.long_length((domain, *address))?,
+            &(Symbol::Bits(_, [low, high, _]) | Symbol::Ones([low, high])) => {
+                let [low, high] = [low, high].map(|word| if word == ZERO { ZERO } else { self.op(Op::Popcount(word)) });
                 self.index_op(BinaryOp::Add, low, high)
             }
             _ => self.foreign_words(
@@ -38,6 +40,9 @@ impl<'a> Builder<'a> {
 
     /// A new list, string or map of the rows of all the pieces.
     pub fn joined(&mut self, kind: Kind, pieces: &[Symbol]) -> Flow<Symbol> {
+        if let Some(whole) = self.spelled_together(kind, pieces) {
+            return Ok(whole);
+        }
         let (mut plan, mut count) = (Plan::new(kind, None), ZERO);
         for piece in pieces {
             let length = self.length(piece)?;
@@ -107,9 +112,13 @@ impl<'a> Builder<'a> {
                 let offset = self.index_op(BinaryOp::Multiply, index, step);
                 Ok(Symbol::int(self.index_op(BinaryOp::Add, first, offset)))
             }
-            (Symbol::Tuple(items), Atom::Const(index)) if let Some(item) = items.get(index as usize) => {
+            (Symbol::Tuple(items) | Symbol::Letters(items), Atom::Const(index))
+                if let Some(item) = items.get(index as usize) =>
+            {
                 Ok(item.clone())
             }
+            (Symbol::Word(Form::Char, _), _) => Ok(of.clone()),
+            (Symbol::Ones(words), ZERO) => self.lowest_one(*words).map(Symbol::int),
             (Symbol::Tuple(items), _) if let Some(row) = self.narrow_row(of) => {
                 let mut picked = self.words_of(&items[0], &row)?;
                 for (place, item) in items.iter().enumerate().skip(1) {
@@ -168,9 +177,8 @@ impl<'a> Builder<'a> {
                 Form::Any,
             );
         }
-        let (array, start) = (self.array(&of)?, start.unwrap_or(ZERO));
+        let (mut stop, start) = (self.length(&of)?, start.unwrap_or(ZERO));
         self.require_that(start, CompareOp::GreaterOrEqual, ZERO)?;
-        let mut stop = array.count;
         if let Some(end) = end {
             let end = self.op(Op::Checked(BinaryOp::Add, end, Atom::Const(i64::from(inclusive))));
             // Only `xs[0..-1]` may have a negative bound.
@@ -178,8 +186,12 @@ impl<'a> Builder<'a> {
             self.require_that(end, CompareOp::GreaterOrEqual, least)?;
             stop = self.op(Op::Min(end, stop));
         }
-        let start = self.op(Op::Min(start, stop));
-        Ok(self.part_of(&array, start, stop))
+        match (self.spelled(&of), self.op(Op::Min(start, stop)), stop) {
+            (Some((kind, items)), Atom::Const(start), Atom::Const(stop)) => {
+                Ok(spell(kind, items[start as usize..stop as usize].to_vec()))
+            }
+            (_, start, _) => self.array(&of).map(|array| self.part_of(&array, start, stop)),
+        }
     }
 
     /// A copy with `new` in place of the `removed` items at `index`.
@@ -187,6 +199,9 @@ impl<'a> Builder<'a> {
         let (is_text, count) = (self.kind(list) == Some(Kind::Text), self.length(list)?);
         let places = self.index_op(BinaryOp::Add, count, Atom::Const(1 - removed));
         self.require_index(index, places)?;
+        if let Some(spliced) = self.splice_spelled(list, index, removed as usize, new)? {
+            return Ok(spliced);
+        }
         match (list.as_tuple(LONGEST_TUPLE), index, new) {
             (Some(mut items), Atom::Const(index), _) => {
                 items.splice(index as usize..(index + removed) as usize, new.iter().cloned());
@@ -263,6 +278,8 @@ impl<'a> Builder<'a> {
     pub fn reversed(&mut self, of: &Symbol) -> Flow<Symbol> {
         if let Symbol::Tuple(items) = of {
             return Ok(Symbol::Tuple(items.iter().rev().cloned().collect()));
+        } else if let Some((kind, items)) = self.spelled(of) {
+            return Ok(spell(kind, items.into_iter().rev().collect()));
         }
         let (array, is_text) = (self.listed(of)?, self.kind(of) == Some(Kind::Text));
         let last = self.index_op(BinaryOp::Subtract, array.count, ONE);

@@ -2,6 +2,7 @@
 
 use super::builder::{Builder, Flow, gap};
 use super::collecting::{ItemBody, Plan};
+use super::spelled::{LONGEST_SPELLED, spell};
 use super::symbol::{Array, ONE, Symbol, ZERO};
 use crate::compile::Builtin;
 use crate::compile::ir::{self, BinaryOp, Binding, Callable, Clause, CompareOp, Expr, ExprKind, Pattern};
@@ -9,6 +10,7 @@ use crate::runtime::Value;
 use crate::specialise::data::{Form, Kind};
 use crate::specialise::foreign::Operation;
 use crate::specialise::kernel::{Atom, BlockId, Op, Source};
+use crate::specialise::sets::Domain;
 
 const UNROLLED: u64 = 4;
 /// A list of directions has to be unrolled for each to be constant. That is done while the kernel is still small.
@@ -89,7 +91,8 @@ impl<'a> Builder<'a> {
                     let stops = own.any(|clause| matches!(clause, Clause::While(_)));
                     let own_order = if stops { Order::Matters } else { order };
                     return self.block(|this, stop| {
-                        let stream = this.stream(&binding.value, own_order)?;
+                        let mut stream = this.stream(&binding.value, own_order)?;
+                        let rest = this.mask_stream(&mut stream, &binding.pattern, rest);
                         this.bindings((&stream, own_order), (&binding.pattern, rest), (order, stop), body)
                     });
                 }
@@ -150,6 +153,10 @@ impl<'a> Builder<'a> {
     pub fn stream_of(&mut self, builtin: Builtin, args: &[Symbol]) -> Flow<Option<Stream<'static>>> {
         Ok(match (builtin, args) {
             (Builtin::Enumerate, [items]) => Some(Stream::Enumerated(items.clone())),
+            (Builtin::Zip, [a, b]) if let (Some((_, a)), Some((_, b))) = (self.spelled(a), self.spelled(b)) => {
+                let pairs = a.into_iter().zip(b).map(|(a, b)| Symbol::Tuple(vec![a, b]));
+                Some(Stream::Whole(spell(Kind::List, pairs.collect())))
+            }
             (Builtin::Zip, [a, b]) if self.is_collection(a) && self.is_collection(b) => {
                 let mut indexable = |it: &Symbol| {
                     if it.as_range().is_some() { Ok(it.clone()) } else { self.array(it).map(Symbol::Array) }
@@ -185,6 +192,7 @@ impl<'a> Builder<'a> {
             Stream::Whole(Symbol::Array(options @ Array { kind: Kind::Options, .. })) if order == Order::Free => {
                 self.each_row(options, body)
             }
+            Stream::Whole(Symbol::Options { parts, .. }) if order == Order::Free => self.each_option(parts, body),
             Stream::Whole(collection) => self.each_item(collection, body),
             Stream::Counted(source) => self.repeat(*source, |this, item| body(this, Symbol::int(item))),
             Stream::Comprehension(clauses, item) => {
@@ -254,7 +262,12 @@ impl<'a> Builder<'a> {
     fn unrolled(&mut self, collection: &Symbol) -> Option<Vec<Symbol>> {
         match collection {
             Symbol::Tuple(items) if self.is_lavish || items.len() <= 1 => Some(items.clone()),
+            Symbol::Letters(letters) => Some(letters.clone()),
             Symbol::Word(Form::Char, _) => Some(vec![collection.clone()]),
+            Symbol::Const(value) if self.input.is_some() => {
+                let items = value.collection().ok().filter(|items| items.len() <= LONGEST_SPELLED as u64)?;
+                Some(items.iter().map(Symbol::Const).collect())
+            }
             Symbol::Const(value) => {
                 let items = value.collection().ok().filter(|items| items.len() <= UNROLLED_IF_MIXED)?;
                 let is_listed = !matches!(value, Value::Range(_)) && self.kernel.vars < SMALL_KERNEL;
@@ -276,8 +289,9 @@ impl<'a> Builder<'a> {
             _ if let Some([first, last, step]) = collection.as_range() => {
                 self.repeat(Source::Range { first, last, step }, |this, item| body(this, Symbol::int(item)))
             }
-
             Symbol::Bits(domain, set) => self.each_member(domain, *set, body),
+            Symbol::LongBits(domain, address) => self.each_long_member((domain, *address), body),
+            &Symbol::Ones([low, high]) => self.each_member(&Domain::Naturals.into(), [low, high, ZERO], body),
             Symbol::Tuple(items) => {
                 let plan = Plan::new(Kind::List, Some(Atom::Const(items.len() as i64)));
                 let array =

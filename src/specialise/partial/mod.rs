@@ -2,24 +2,30 @@
 //!
 //! Whatever has no better code becomes a call of the runtime, on values.
 
+mod bounds;
 mod builder;
 mod builtins;
 mod callbacks;
 mod calls;
 mod collecting;
 mod comparisons;
+mod compounds;
 mod conditions;
 mod constants;
 mod expressions;
 mod family;
 mod folds;
 mod lists;
+mod long_sets;
 mod loops;
+mod masks;
 mod moves;
 mod operators;
+mod packed;
 mod positions;
 mod questions;
 mod sets;
+mod spelled;
 mod symbol;
 mod words;
 
@@ -27,3 +33,4 @@ pub use builder::{Purpose, Stock};
 pub use calls::specialise_site;
 pub use family::specialise_call;
 pub use moves::{Request, family_instance, specialise};
+pub use packed::specialise_unrolled;

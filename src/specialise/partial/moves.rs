@@ -150,13 +150,13 @@ impl Builder<'_> {
             slot,
             if let Slot::Fixed(value) = slot { Some(Symbol::Const(value.clone())) } else { varying.next() },
         ) {
-            (Slot::Set, Some(set)) if !self.may_guess() => self.array(&set).map(Symbol::Array),
+            (Slot::Set | Slot::LongSet, Some(set)) if !self.may_guess() => self.array(&set).map(Symbol::Array),
             (_, arg) => arg.ok_or(Stop::Abort(None)),
         };
         signature.slots.iter().map(arg).collect()
     }
 
-    fn line(&mut self, line: &GameLine) -> Flow {
+    pub fn line(&mut self, line: &GameLine) -> Flow {
         let line = match line {
             GameLine::Let(binding) => return self.bind(binding),
             GameLine::Move(line) => line,
@@ -170,31 +170,34 @@ impl Builder<'_> {
         ends.ok_or(Stop::Dead)
     }
 
-    /// Emits the move to `position`. Each branch of it emits for itself, so its parts stay known.
     pub fn emit(&mut self, position: &Expr) -> Flow {
+        match self.purpose {
+            Purpose::Count => self.emit_parts(&[], false),
+            _ => self.each_branch(position, &mut Self::emit_position),
+        }
+    }
+
+    /// Runs `body` in each branch of an expression, so that the parts of its value stay known.
+    pub fn each_branch(&mut self, position: &Expr, body: &mut dyn FnMut(&mut Self, &Symbol) -> Flow) -> Flow {
         self.check_size()?;
         match &position.kind {
-            _ if self.purpose == Purpose::Count => self.emit_parts(&[], false),
             ExprKind::If { condition, then, otherwise } => self.block(|this, whole| {
                 this.block(|this, first| {
                     this.exit_if(condition, false, first)?;
-                    this.emit(then)?;
+                    this.each_branch(then, body)?;
                     this.leave(whole)
                 })?;
-                this.emit(otherwise)
+                this.each_branch(otherwise, body)
             }),
             ExprKind::Let(lets, result) => {
                 lets.iter().try_for_each(|binding| self.bind(binding))?;
-                self.emit(result)
+                self.each_branch(result, body)
             }
             ExprKind::Call(Callable::Function(id), args) if self.can_inline(*id) => {
                 let args = self.values(args)?;
-                self.inline(*id, args, Self::emit)
+                self.inline(*id, args, |this, result| this.each_branch(result, body))
             }
-            _ => {
-                let position = self.value(position)?;
-                self.emit_position(&position)
-            }
+            _ => self.value(position).and_then(|position| body(self, &position)),
         }
     }
 
@@ -251,20 +254,7 @@ impl Builder<'_> {
 
     fn emit_parts(&mut self, parts: &[Summand], is_misere: bool) -> Flow {
         self.block(|this, dropped| {
-            // The VM tries the `where` of every part, so an error in a later one must not be skipped.
-            for (index, part) in parts.iter().enumerate() {
-                if index + 1 == parts.len() {
-                    this.exit_unless_exists(part, dropped)?;
-                    break;
-                }
-                this.block(|this, passed| {
-                    this.block(|this, failed| this.exit_unless_exists(part, failed).and_then(|()| this.leave(passed)))?;
-                    for later in &parts[index + 1..] {
-                        this.block(|this, either| this.exit_unless_exists(later, either))?;
-                    }
-                    this.leave(dropped)
-                })?;
-            }
+            this.exit_unless_all_exist(parts, dropped)?;
             let mut targets = parts.iter().map(|part| this.target(part)).collect::<Flow<Vec<_>>>()?;
             targets.extend(is_misere.then(|| Target {
                 instance: InstanceId::NONE,

@@ -83,6 +83,11 @@ impl Builder<'_> {
         if kind == Kind::Position {
             return self.copies_of(whole, times);
         }
+        if let Atom::Const(times @ ..=64) = times
+            && let Some(all) = self.spelled_together(kind, &vec![whole.clone(); times as usize])
+        {
+            return Ok(all);
+        }
         let length = self.length(whole)?;
         let count = self.op(Op::Checked(BinaryOp::Multiply, times, length));
         let has_items = self.op(Op::Min(length, ONE));

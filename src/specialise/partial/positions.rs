@@ -1,6 +1,6 @@
 //! Positions: their sums and copies, and the keys of their parts.
 
-use super::builder::{Builder, Flow, Frame, Purpose, Stop};
+use super::builder::{Builder, Flow, Frame, Purpose, Stop, UNFIT};
 use super::collecting::{ItemBody, Plan};
 use super::symbol::{Array, ONE, Summand, Symbol, ZERO};
 use crate::compile::ir::{BinaryOp, CompareOp};
@@ -9,7 +9,7 @@ use crate::runtime::{Part, Value};
 use crate::specialise::data::{Form, Kind, View};
 use crate::specialise::foreign::Operation;
 use crate::specialise::kernel::{Atom, BlockId, Helper, Op, Target};
-use crate::specialise::sets::SetOp;
+use crate::specialise::sets::{Domain, PACKED_BITS, SetOp};
 use crate::specialise::signature::{LONGEST_FLAT_LIST, Signature, Slot};
 
 /// Up to so many copies of a part are written out, which lets shapes see them.
@@ -24,8 +24,9 @@ pub enum Place {
 }
 
 impl<'a> Builder<'a> {
-    pub fn summands(&mut self, position: &Symbol) -> Option<Vec<Summand>> {
-        let summands: Vec<Summand> = match position {
+    /// The parts of a position whose games are known, each with its copies.
+    pub fn terms_of(&self, position: &Symbol) -> Option<Vec<Summand>> {
+        Some(match position {
             Symbol::Sum(summands) => summands.clone(),
             Symbol::Const(value) => {
                 let terms = value.terms().ok().filter(|terms| terms.parts.len() <= MOST_SUMMANDS)?;
@@ -38,7 +39,12 @@ impl<'a> Builder<'a> {
                 terms.iter().map(summand).collect()
             }
             _ => return None,
-        };
+        })
+    }
+
+    /// The same with a few copies written out.
+    pub fn summands(&mut self, position: &Symbol) -> Option<Vec<Summand>> {
+        let summands = self.terms_of(position)?;
         let written = |summand: Summand| match summand.copies {
             Atom::Const(copies @ ..=MOST_WRITTEN_COPIES) => vec![Summand { copies: ONE, ..summand }; copies as usize],
             _ => vec![summand],
@@ -129,6 +135,31 @@ impl<'a> Builder<'a> {
         self.in_frame(Frame::new(&game.locals, part.args.clone()), |this| this.exit_if(condition, false, block))
     }
 
+    pub fn exit_unless_all_exist(&mut self, parts: &[Summand], dropped: BlockId) -> Flow {
+        // The VM tries the `where` of every part, so an error in a later one must not be skipped.
+        for (index, part) in parts.iter().enumerate() {
+            if index + 1 == parts.len() {
+                self.exit_unless_exists(part, dropped)?;
+                break;
+            }
+            self.block(|this, passed| {
+                this.block(|this, failed| this.exit_unless_exists(part, failed).and_then(|()| this.leave(passed)))?;
+                for later in &parts[index + 1..] {
+                    this.block(|this, either| this.exit_unless_exists(later, either))?;
+                }
+                this.leave(dropped)
+            })?;
+        }
+        Ok(())
+    }
+
+    pub fn require_to_exist(&mut self, part: &Summand) -> Flow {
+        self.block(|this, exists| {
+            this.block(|this, missing| this.exit_unless_exists(part, missing).and_then(|()| this.leave(exists)))?;
+            this.bail()
+        })
+    }
+
     pub fn instance_and_key(&mut self, place: &Place) -> [Atom; 2] {
         match place {
             Place::Known(target) => [Atom::Const(target.instance.0.into()), self.op(Op::Key(target.clone()))],
@@ -154,7 +185,14 @@ impl<'a> Builder<'a> {
                 (Kind::List, _) if matches!(form, Form::Tuple(items) if items.iter().any(Form::is_no_integer)) => {
                     Some(Slot::Other)
                 }
-                (Kind::List, row) if row.is_no_integer() && self.filled.contains(arg) => Some(Slot::Other),
+                (Kind::List, row)
+                    if row.is_no_integer() && (self.filled.contains(arg) || matches!(arg, Symbol::Tuple(_))) =>
+                {
+                    Some(Slot::Other)
+                }
+                (Kind::Position, _) if matches!(arg, Symbol::Sum(parts) if parts.iter().any(|it| matches!(it.copies, Atom::Const(1..)))) => {
+                    Some(Slot::Other)
+                }
                 (Kind::Position, _) if self.filled.contains(arg) => Some(Slot::Other),
                 _ => None,
             },
@@ -167,7 +205,18 @@ impl<'a> Builder<'a> {
     }
 
     pub fn locate(&mut self, part: &Summand) -> Flow<Place> {
+        let own = |arg: &Symbol| if let Symbol::Bits(domain, _) = arg { Some(domain.clone()) } else { None };
+        // A script has no domain but that of the sets in hand.
+        if let (None, Some(domain)) =
+            (&self.setting.domain, part.args.iter().find_map(own).filter(|_| self.setting.may_ask))
+        {
+            self.setting.domain = Some(domain);
+            let place = self.locate(part);
+            self.setting.domain = None;
+            return place;
+        }
         let Some(signature) = self.signature(part) else {
+            self.input.is_none().then_some(()).ok_or(UNFIT)?;
             let words = self.foreign_words(Operation::Part(part.game), &part.args, Form::Tuple(vec![Form::Int; 2]))?;
             return Ok(Place::Found([words[0], words[1]]));
         };
@@ -184,7 +233,10 @@ impl<'a> Builder<'a> {
                 words: signature.varying().map(word).collect::<Flow<_>>()?,
             }));
         }
-        if signature.slots.contains(&Slot::Other) {
+        let known = |key| Place::Known(Target { instance, space, words: vec![key] });
+        if self.input.is_some() {
+            return self.packed_key(instance, &signature, part).map(known);
+        } else if signature.is_nested() {
             let arg = |(place, slot, _): (usize, &Slot, _)| match (slot, &part.args[place], self.setting.domain.clone())
             {
                 (Slot::Set, set, Some(domain)) => self.converted(set, &Form::Bits(domain)),
@@ -192,17 +244,30 @@ impl<'a> Builder<'a> {
                 (_, arg, _) => Ok(arg.clone()),
             };
             let args = signature.varying().map(arg).collect::<Flow<Vec<_>>>()?;
-            return Ok(Place::Known(Target {
-                instance,
-                space,
-                words: self.foreign_words(Operation::Key(instance), &args, Form::Int)?,
-            }));
+            let are_positions = args.iter().all(|arg| arg.is_position() && !matches!(arg, Symbol::Const(_)));
+            return Ok(known(self.foreign_words(Operation::Key { instance, are_positions }, &args, Form::Int)?[0]));
         }
-        let words = self.varying_words(&signature, &part.args)?;
-        self.require_that(words.count, CompareOp::LessOrEqual, Atom::Const(LONGEST_FLAT_LIST as i64))?;
-        let helper = if signature.is_lone_set() { Helper::SetKey } else { Helper::PackedKey };
-        let key = self.op(Op::Helper(helper, [Atom::Const(i64::from(instance.0)), words.address, words.count]));
-        Ok(Place::Known(Target { instance, space, words: vec![key] }))
+        let by_a_helper = |this: &mut Self| {
+            let words = this.varying_words(&signature, &part.args)?;
+            this.require_that(words.count, CompareOp::LessOrEqual, Atom::Const(LONGEST_FLAT_LIST as i64))?;
+            let helper = if signature.is_lone_set() { Helper::SetKey } else { Helper::PackedKey };
+            Ok(this.op(Op::Helper(helper, [Atom::Const(i64::from(instance.0)), words.address, words.count])))
+        };
+        let lone_set =
+            signature.varying().next().filter(|_| signature.is_lone_set()).map(|(place, ..)| &part.args[place]);
+        let Some(&Symbol::Bits(_, [low, high, _])) =
+            lone_set.filter(|_| self.setting.domain.as_deref() != Some(&Domain::Board))
+        else {
+            return by_a_helper(self).map(known);
+        };
+        let key = self.cell_from(low);
+        self.block(|this, packs| {
+            let above = this.index_op(BinaryOp::ShiftRight, low, Atom::Const(PACKED_BITS.into()));
+            let above = this.index_op(BinaryOp::BitOr, above, high);
+            this.exit_when(packs, above, CompareOp::Equal, ZERO)?;
+            by_a_helper(this).map(|interned| this.set(key, interned))
+        })?;
+        Ok(known(self.get(key)))
     }
 
     /// Gives the length of a list, which is short enough for [`Slot::Ints`].

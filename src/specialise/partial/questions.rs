@@ -80,10 +80,7 @@ impl Builder<'_> {
                 this.exit_when(answered, cell, CompareOp::GreaterOrEqual, Atom::Const(least))?;
                 peepholes.push(peephole);
             }
-            this.block(|this, exists| {
-                this.block(|this, missing| this.exit_unless_exists(&part, missing).and_then(|()| this.leave(exists)))?;
-                this.bail()
-            })?;
+            this.require_to_exist(&part)?;
             let [instance, key] = this.instance_and_key(&place);
             let term = [instance, key, ONE].map(|word| Symbol::Word(Form::Int, word));
             let asked = this.foreign_words(Operation::Ask(question, peepholes), &term, Form::Int)?[0];

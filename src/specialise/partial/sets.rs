@@ -101,12 +101,19 @@ impl<'a> Builder<'a> {
         Ok([self.index_op(BinaryOp::BitOr, set[0], masks[0]), self.index_op(BinaryOp::BitOr, set[1], masks[1]), set[2]])
     }
 
-    fn without(&mut self, set: Set, masks: [Atom; 2]) -> Set {
-        let [low, high] = [0, 1].map(|word| {
-            let common = self.index_op(BinaryOp::BitAnd, set[word], masks[word]);
-            self.index_op(BinaryOp::Xor, set[word], common)
-        });
-        [low, high, set[2]]
+    /// Clears some bits in the first two words.
+    pub fn without<const N: usize>(&mut self, mut set: [Atom; N], masks: [Atom; 2]) -> [Atom; N] {
+        set.iter_mut().zip(masks).for_each(|(word, mask)| *word = self.on_words(BinaryOp::Subtract, *word, mask));
+        set
+    }
+
+    /// An operation on sets, for one word of each.
+    pub fn on_words(&mut self, op: BinaryOp, a: Atom, b: Atom) -> Atom {
+        if op != BinaryOp::Subtract {
+            return self.index_op(op, a, b);
+        }
+        let common = self.index_op(BinaryOp::BitAnd, a, b);
+        self.index_op(BinaryOp::Xor, a, common)
     }
 
     /// Changes a set by each of some items in turn.
@@ -181,7 +188,9 @@ impl<'a> Builder<'a> {
     }
 
     pub fn set_binary(&mut self, op: BinaryOp, left: &Symbol, right: &Symbol) -> Flow<Symbol> {
-        if let Some(domain) = self.shared_domain(left, right) {
+        if let Some(set) = self.long_binary(op, left, right)? {
+            return Ok(set);
+        } else if let Some(domain) = self.shared_domain(left, right) {
             return self.bits_binary(op, &domain, left, right).map(|set| Symbol::Bits(domain, set));
         }
         let row = self.form(left).row().join(&self.form(right).row());
@@ -262,7 +271,7 @@ impl<'a> Builder<'a> {
                 _ => None,
             };
         let has_high = self.test(high, CompareOp::NotEqual, ZERO);
-        self.repeat(Source::Range { first: ZERO, last: has_high, step: ONE }, |this, half| {
+        let mut each_in = |this: &mut Self, half: Atom| {
             let (word, first) =
                 (this.op(Op::Select(half, high, low)), this.index_op(BinaryOp::Multiply, half, Atom::Const(64)));
             this.repeat(Source::Bits(word), |this, bit| {
@@ -282,15 +291,25 @@ impl<'a> Builder<'a> {
                             Symbol::int(this.index_op(BinaryOp::Subtract, place, column)),
                         ])
                     }
-                    _ => Symbol::int(place),
+                    _ => {
+                        this.bounds.note(place, 0..=127);
+                        Symbol::int(place)
+                    }
                 };
                 body(this, member)
             })
-        })
+        };
+        if has_high == ZERO {
+            return each_in(self, ZERO);
+        }
+        self.repeat(Source::Range { first: ZERO, last: has_high, step: ONE }, each_in)
     }
 
     /// A built-in, if it has code for sets of bits.
     pub fn on_bits(&mut self, builtin: Builtin, args: &[Symbol]) -> Flow<Option<Symbol>> {
+        if let (Builtin::Components, [Symbol::Const(adjacent), Symbol::LongBits(domain, address)]) = (builtin, args) {
+            return self.long_components(adjacent, (domain, *address));
+        }
         let Some((last, Form::Bits(domain))) = args.last().map(|last| (last, self.form(last))) else { return Ok(None) };
         let is_board = *domain == Domain::Board;
         Ok(Some(match (builtin, args) {
@@ -303,7 +322,7 @@ impl<'a> Builder<'a> {
                 Symbol::Bits(domain, self.set_op(SetOp::Canonical, set.to_vec()))
             }
             (Builtin::Components, [Symbol::Const(adjacent), _])
-                if !is_board && let Some(table) = self.neighbours(&domain, adjacent) =>
+                if !is_board && let Some(table) = self.neighbour_bits(&domain, adjacent) =>
             {
                 let (set, neighbours) = (self.as_bits(&domain, last)?, self.data(table)?);
                 self.pieces(SetOp::Components, &domain, vec![set[0], set[1], set[2], neighbours])
@@ -312,28 +331,45 @@ impl<'a> Builder<'a> {
         }))
     }
 
-    /// A table of the bits of each member's neighbours, with every edge both ways, as the built-in itself finds them.
-    /// A member that the built-in refuses is its own neighbour, which makes the kernel bail.
-    fn neighbours(&mut self, domain: &Domain, adjacent: &Value) -> Option<Vec<i64>> {
-        let mut table = [0u128; 128];
+    fn neighbour_bits(&mut self, domain: &Domain, adjacent: &Value) -> Option<Vec<i64>> {
         let count = if let Domain::Members(members) = domain { members.len() as u32 } else { 128 };
-        for place in 0..count {
-            let (member, components) =
-                (domain.member(place, 0), Operation::Call(Callable::Builtin(Builtin::Components)));
+        let members: Vec<Value> = (0..count).map(|place| domain.member(place, 0)).collect();
+        let mut rows = self.neighbours(&members, |member| Some(domain.place(member)? as usize), adjacent)?;
+        rows.resize(128, Vec::new());
+        let bits = |row: &Vec<usize>| Bits { bits: row.iter().fold(0, |bits, place| bits | 1 << place), height: 0 };
+        Some(rows.iter().flat_map(|row| bits(row).words()).collect())
+    }
+
+    /// The places of each member's neighbours, with every edge both ways, as the built-in itself finds them. A member
+    /// that the built-in refuses is its own neighbour, which makes the kernel bail.
+    pub fn neighbours(
+        &mut self,
+        members: &[Value],
+        place_of: impl Fn(&Value) -> Option<usize>,
+        adjacent: &Value,
+    ) -> Option<Vec<Vec<usize>>> {
+        let (mut rows, components) =
+            (vec![Vec::new(); members.len()], Operation::Call(Callable::Builtin(Builtin::Components)));
+        for (place, member) in members.iter().enumerate() {
             let alone = Value::sorted_set(vec![member.clone()])
                 .and_then(|alone| components.perform(self.machine, &[adjacent.clone(), alone]));
-            let row = operators::index(adjacent, &member, &self.machine.budget).ok();
+            let row = operators::index(adjacent, member, &self.machine.budget).ok();
             let row = row.as_ref().and_then(|row| row.collection().ok());
             if row.is_some_and(|row| row.len() > 1 << 16) || alone.as_ref().is_err_and(|error| error.is_pause()) {
                 return None;
             }
-            table[place as usize] |= u128::from(alone.is_err()) << place;
-            let others = row.iter().flat_map(|row| row.iter()).filter_map(|other| domain.place(&other));
+            self.machine.budget.spend(row.map_or(0, |row| 4 * row.len() as usize)).ok()?;
+            rows[place].extend(alone.is_err().then_some(place));
+            let others = row.iter().flat_map(|row| row.iter()).filter_map(|other| place_of(&other));
             for other in others.filter(|&other| other != place) {
-                table[place as usize] |= 1 << other;
-                table[other as usize] |= 1 << place;
+                rows[place].push(other);
+                rows[other].push(place);
             }
         }
-        Some(table.into_iter().flat_map(|bits| Bits { bits, height: 0 }.words()).collect())
+        for row in &mut rows {
+            row.sort_unstable();
+            row.dedup();
+        }
+        Some(rows)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::compile::GameId;
 use crate::compile::ir::Callable;
 use crate::runtime::Value;
-use crate::specialise::data::{Form, Kind};
+use crate::specialise::data::{Form, Kind, LongDomain};
 use crate::specialise::kernel::Atom;
 use crate::specialise::sets::Domain;
 
@@ -16,8 +16,13 @@ pub enum Symbol {
     Word(Form, Atom),
     /// A list of known length.
     Tuple(Vec<Symbol>),
+    /// A string of two or more characters, which are not all constant.
+    Letters(Vec<Symbol>),
     Array(Array),
     Bits(Arc<Domain>, [Atom; 3]),
+    LongBits(Arc<LongDomain>, Atom),
+    /// The list of the places of the ones in two words.
+    Ones([Atom; 2]),
     /// A set written out member by member.
     Listed(Vec<Symbol>),
     /// The step isn't 0.
@@ -28,6 +33,11 @@ pub enum Symbol {
     },
     /// A position whose games are known.
     Sum(Vec<Summand>),
+    /// The options of a sum of heaps, which only an unrolled kernel has. It can loop over them, but not hold them.
+    Options {
+        parts: Vec<Summand>,
+        has_any: Atom,
+    },
     /// A call with holes.
     Family(Callable, Vec<Option<Symbol>>),
     Any([Atom; 2]),
@@ -76,6 +86,7 @@ impl Symbol {
             Form::Never => Symbol::int(next()),
             Form::Int | Form::Bool | Form::Char => Symbol::word(form.clone(), next()),
             Form::Bits(domain) => Symbol::Bits(domain.clone(), [next(), next(), next()]),
+            Form::LongBits(domain) => Symbol::LongBits(domain.clone(), [next(), next()][0]),
             Form::Range(step) => Symbol::Range { first: next(), last: next(), step: Atom::Const(*step) },
             Form::Array(kind, row) => {
                 Symbol::Array(Array { kind: *kind, row: (**row).clone(), address: next(), count: next() })

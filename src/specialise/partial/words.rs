@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::builder::{Builder, Flow, Stop, gap};
+use super::builder::{Builder, Flow, Stop, UNFIT, gap};
 use super::symbol::{Array, ONE, Symbol, ZERO};
 use crate::compile::Builtin;
 use crate::compile::ir::{BinaryOp, Callable, CompareOp};
@@ -20,13 +20,16 @@ impl Builder<'_> {
             Symbol::Tuple(items) => Form::tuple(items.iter().map(|item| self.form(item)).collect()),
             Symbol::Array(array) => Form::Array(array.kind, Box::new(array.row.clone())),
             Symbol::Bits(domain, _) => Form::Bits(domain.clone()),
+            Symbol::LongBits(domain, _) => Form::LongBits(domain.clone()),
+            Symbol::Letters(_) => Form::text(),
             Symbol::Listed(members) => match self.setting.domain.clone() {
                 Some(domain) if members.iter().all(|member| self.may_lie_in(&domain, member)) => Form::Bits(domain),
                 _ => Form::set(Form::of_all(members.iter().map(|member| self.form(member)).collect::<Vec<_>>())),
             },
             Symbol::Range { step: Atom::Const(step), .. } => Form::Range(*step),
-            Symbol::Range { .. } => Form::list(Form::Int),
+            Symbol::Range { .. } | Symbol::Ones(_) => Form::list(Form::Int),
             Symbol::Sum(_) => Form::position(),
+            Symbol::Options { .. } => Form::Array(Kind::Options, Box::new(Form::position())),
             Symbol::Family(..) | Symbol::Any(_) => Form::Any,
         }
     }
@@ -65,6 +68,7 @@ impl Builder<'_> {
     /// The words of a symbol in a form. The kernel bails if that doesn't hold it.
     pub fn words_of(&mut self, symbol: &Symbol, form: &Form) -> Flow<Vec<Atom>> {
         Ok(match (form, symbol) {
+            (_, Symbol::Options { .. }) => return Err(UNFIT),
             (Form::Int, _) if let Some(word) = symbol.as_int() => vec![word],
             (Form::Array(Kind::Position, _), Symbol::Sum(_) | Symbol::Const(Value::Position(_))) => {
                 let terms = self.stored(std::slice::from_ref(symbol))?;
@@ -105,6 +109,7 @@ impl Builder<'_> {
                 self.words_of(&items, form)?
             }
             (Form::Bits(domain), _) if self.kind(symbol) == Some(Kind::Set) => self.as_bits(domain, symbol)?.to_vec(),
+            (Form::LongBits(domain), Symbol::LongBits(own, address)) if own == domain => vec![*address, ZERO],
             (&Form::Range(wanted), &Symbol::Range { first, last, step }) if step == Atom::Const(wanted) => {
                 vec![first, last]
             }
@@ -168,10 +173,10 @@ impl Builder<'_> {
             }
             let form = self.form(arg);
             let form = match operation {
-                Operation::Part(_) | Operation::Key(_) if form.kind() == Some(Kind::Options) => Form::Any,
+                Operation::Part(_) | Operation::Key { .. } if form.kind() == Some(Kind::Options) => Form::Any,
                 Operation::Call(Callable::Builtin(Builtin::Options | Builtin::Len)) => form,
                 Operation::Convert | Operation::Part(_) | Operation::Ask(..) | Operation::Serial { .. } => form,
-                Operation::Grow(_) | Operation::Key(_) => form,
+                Operation::Grow(_) | Operation::Key { .. } => form,
                 _ => form.plain(),
             };
             words.extend(self.words_of(arg, &form)?);

@@ -3,7 +3,7 @@
 use super::board::{Narrow, Wide};
 use crate::game::Traits;
 
-const PACKED_BITS: u32 = 56;
+pub const PACKED_BITS: u32 = 56;
 
 /// Member `i` of a domain is bit `i`. On a board, cell `(x, y)` is bit `x * height + y`, so bits ascend as cells sort.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -4,5 +4,5 @@ mod bits;
 mod board;
 mod domain;
 
-pub use bits::{Bits, SetOp};
+pub use bits::{Bits, PACKED_BITS, SetOp};
 pub use domain::Domain;

@@ -64,9 +64,12 @@ impl Walk<'_> {
             // Only a list that outgrows its room reads the first, and only a part without coordinates has the others.
             Op::Top | Op::Helper(Helper::SetKey | Helper::PackedKey, _) => only(0.into()),
             Op::InputWords | Op::InputCount | Op::Key(_) => Err(Error::new(NO_COORDINATES)),
-            Op::Helper(Helper::Sort, _) | Op::Result(_) | Op::Peek(..) | Op::Bit(_) | Op::OnSets(..) => {
-                Err(Error::new(COLLECTION))
-            }
+            Op::Helper(Helper::Sort | Helper::Narrowed, _)
+            | Op::TrailingZeros(_)
+            | Op::Result(_)
+            | Op::Peek(..)
+            | Op::Bit(_)
+            | Op::OnSets(..) => Err(Error::new(COLLECTION)),
         }
     }
 
@@ -150,7 +153,7 @@ impl Walk<'_> {
             Operation::Call(Callable::Function(id)) => {
                 format!("a call of `{}`", self.machine.program.function(id).name)
             }
-            Operation::Part(_) | Operation::Key(_) => return Err(Error::new(NO_COORDINATES)),
+            Operation::Part(_) | Operation::Key { .. } => return Err(Error::new(NO_COORDINATES)),
             _ => return Err(Error::new(COLLECTION)),
         };
         let varying = call.args.iter().filter(|arg| matches!(arg, Argument::Words(_))).count();

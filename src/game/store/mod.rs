@@ -2,19 +2,16 @@
 //!
 //! Nothing is assumed of the keys. The array is a box that grows from those seen.
 
+mod blocks;
+mod boxes;
+
+use self::blocks::Block;
 use super::dense_box::DenseBox;
 use super::hashed::{Hashed, OVERLAPPED, RESERVED_KEY};
-use super::key::{Grid, INTERNED, InstanceId, KeySpace, MOST_AXES, PartKey};
-use super::moves::Moves;
+use super::key::{Grid, INTERNED, KeySpace};
 use super::options::Entry;
-use crate::budget::{Budget, extend_zeroed, index_of, prefetch, with_room, zeroed};
+use crate::budget::{Budget, extend_zeroed, index_of, prefetch, with_room};
 use crate::diagnostic::Result;
-
-/// The array may have this many cells for each key in the store.
-const SPARSEST: u64 = 16;
-const SPARSEST_BLOCK: u64 = 12;
-
-type Point = [i64; MOST_AXES];
 
 /// A cell that was never set holds `T::default()`.
 pub struct Store<T> {
@@ -23,6 +20,8 @@ pub struct Store<T> {
     /// The key of the box's origin.
     corner: u64,
     cells: Vec<T>,
+    /// Where keys have no coordinates: arrays for other ranges of them. The one that is written to becomes the array.
+    spare: Vec<Block<T>>,
     hashed: Hashed<T>,
     /// By serial number.
     interned: Vec<T>,
@@ -39,6 +38,7 @@ impl<T: Copy + Default + PartialEq> Store<T> {
             bounds,
             corner: 0,
             cells: Vec::new(),
+            spare: Vec::new(),
             hashed: Hashed::default(),
             interned: Vec::new(),
             count: 0,
@@ -77,11 +77,31 @@ impl<T: Copy + Default + PartialEq> Store<T> {
 
     #[inline(always)]
     pub fn get(&self, key: u64) -> T {
-        match self.in_array(key) {
-            Some(cell) => cell,
-            None if let Some(serial) = self.serial(key) => self.interned.get(serial).copied().unwrap_or_default(),
-            None => self.hashed.get(key),
+        self.in_array(key).unwrap_or_else(|| self.outside(key))
+    }
+
+    #[inline]
+    fn outside(&self, key: u64) -> T {
+        self.beside_array(key).unwrap_or_else(|| self.hashed.get(key))
+    }
+
+    /// The cell of a key that has a serial number or lies in a spare block.
+    #[inline(always)]
+    fn beside_array(&self, key: u64) -> Option<T> {
+        match self.serial(key) {
+            Some(serial) => Some(self.interned.get(serial).copied().unwrap_or_default()),
+            None => self.spare.iter().find_map(|block| block.get(key).copied()),
         }
+    }
+
+    #[inline(always)]
+    fn is_hashed(&self, key: u64) -> bool {
+        self.index(key).is_none() && self.beside_array(key).is_none()
+    }
+
+    #[inline]
+    fn unhashed(&self, key: u64) -> T {
+        self.in_array(key).or_else(|| self.beside_array(key)).unwrap_or_default()
     }
 
     /// A key's cell, if it is in the array.
@@ -101,19 +121,26 @@ impl<T: Copy + Default + PartialEq> Store<T> {
         self.space != KeySpace::Scattered
     }
 
-    /// Appends the cells of some entries. All the loads of a batch are started before any is waited for.
-    #[inline]
-    pub fn get_many<U: From<T>>(&self, entries: &[Entry], cells: &mut Vec<U>) {
+    /// Hands on the cell of each entry. All the loads of a batch are started before any is waited for.
+    #[inline(always)]
+    pub fn look_up(&self, entries: &[Entry], mut found: impl FnMut(&Entry, T)) {
         for batch in entries.chunks(OVERLAPPED) {
-            let keys = batch.iter().map(|entry| entry.part.key);
-            if self.cells.is_empty() && self.interned.is_empty() {
-                self.hashed.get_many(keys, cells);
-                continue;
-            } else if self.hashed.len() > 1 << 12 {
-                keys.clone().for_each(|key| self.prefetch(key));
-            }
-            for key in keys {
-                cells.push(self.get(key).into());
+            if self.hashed.len() > 1 << 12 && self.is_hashed(batch[0].part.key) {
+                let homes = self.hashed.fetch_many(batch.iter().map(|entry| entry.part.key));
+                for (entry, home) in batch.iter().zip(homes) {
+                    found(
+                        entry,
+                        self.hashed.get_from(home, entry.part.key).unwrap_or_else(|| self.unhashed(entry.part.key)),
+                    );
+                }
+            } else if self.space.axes() <= 1 {
+                let (cells, corner) = (&self.cells[..], self.corner);
+                for entry in batch {
+                    let cell = cells.get(index_of(entry.part.key.wrapping_sub(corner))).copied();
+                    found(entry, cell.unwrap_or_else(|| self.outside(entry.part.key)));
+                }
+            } else {
+                batch.iter().for_each(|entry| found(entry, self.get(entry.part.key)));
             }
         }
     }
@@ -129,11 +156,13 @@ impl<T: Copy + Default + PartialEq> Store<T> {
         let Store { space, bounds, corner, count, next_attempt, .. } = *self;
         let mut hashed = Hashed::with_room(self.hashed.len(), budget)?;
         self.hashed.entries().for_each(|(key, cell)| hashed.insert(key, cell.into()));
+        let spare = |&Block { corner, ref cells, count }| Ok(Block { corner, cells: convert(cells)?, count });
         Ok(Store {
             space,
             bounds,
             corner,
             cells: convert(&self.cells)?,
+            spare: self.spare.iter().map(spare).collect::<Result<_>>()?,
             hashed,
             interned: convert(&self.interned)?,
             count,
@@ -168,16 +197,17 @@ impl<T: Copy + Default + PartialEq> Store<T> {
             }
             self.interned[serial] = cell;
             return Ok(());
+        } else if let Some(place) = self.spare.iter().position(|block| block.get(key).is_some()) {
+            let array = self.take_array();
+            let block = std::mem::replace(&mut self.spare[place], array);
+            self.set_array(block);
+            return self.set(key, cell, budget);
         }
         if self.hashed.update(key, cell) {
             return Ok(());
         }
-        if self.hashed.is_full() {
-            let (space, keys) = (self.space, self.hashed.entries().map(|(key, _)| key).chain([key]));
-            let corners = corners(keys.map_while(|key| space.point(key)));
-            if !self.cover(corners, budget)? && !self.take_block(key, budget)? {
-                self.hashed.grow(budget)?;
-            }
+        if self.hashed.is_full() && !self.cover_hashed(key, budget)? && !self.take_block(key, budget)? {
+            self.hashed.grow(budget)?;
         }
         if self.make_dense(key, budget)? {
             return self.set(key, cell, budget);
@@ -197,6 +227,20 @@ impl<T: Copy + Default + PartialEq> Store<T> {
             return Ok(true);
         }
         Ok(self.count >= self.next_attempt && self.cover(self.space.point(key).map(|point| (point, point)), budget)?)
+    }
+
+    /// Sets the keys from `first` on, but for those whose cell is the default.
+    #[inline]
+    pub fn set_run(&mut self, first: u64, cells: impl ExactSizeIterator<Item = T>, budget: &Budget) -> Result<()> {
+        let Some(start) = self.index(first).filter(|_| self.row(first).len() >= cells.len()) else {
+            let mut cells = (first..).zip(cells).filter(|entry| entry.1 != T::default());
+            return cells.try_for_each(|(key, cell)| self.set(key, cell, budget));
+        };
+        for (old, cell) in self.cells[start..].iter_mut().zip(cells) {
+            self.count += u64::from((*old == T::default()) & (cell != T::default()));
+            *old = std::hint::select_unpredictable(cell == T::default(), *old, cell);
+        }
+        Ok(())
     }
 
     /// The array, for native code that fills cells and then reports how many to [`Store::count_filled`].
@@ -223,17 +267,24 @@ impl<T: Copy + Default + PartialEq> Store<T> {
             Some((key?, cell))
         });
         dense
+            .chain(self.spare.iter().flat_map(|block| (block.corner..).zip(block.cells.iter().copied())))
             .chain(self.hashed.entries())
             .chain((INTERNED..).zip(self.interned.iter().copied()))
             .filter(|entry| entry.1 != T::default())
     }
 
     /// Unsets the cells that aren't kept.
-    fn retain(&mut self, keep: impl Fn(T) -> bool, budget: &Budget) -> Result<()> {
+    pub(super) fn retain(&mut self, keep: impl Fn(T) -> bool, budget: &Budget) -> Result<()> {
         let kept = self.hashed.entries().filter(|entry| keep(entry.1)).count();
         self.hashed = self.hashed.filtered(kept, |_, cell| keep(cell), budget)?;
         self.cells.iter_mut().chain(&mut self.interned).filter(|cell| !keep(**cell)).for_each(|it| *it = T::default());
-        self.count = (kept + self.cells.iter().filter(|&&cell| cell != T::default()).count()) as u64;
+        let count = |cells: &[T]| cells.iter().filter(|&&cell| cell != T::default()).count() as u64;
+        self.count = kept as u64 + count(&self.cells);
+        for block in &mut self.spare {
+            block.cells.iter_mut().filter(|cell| !keep(**cell)).for_each(|cell| *cell = T::default());
+            block.count = count(&block.cells);
+            self.count += block.count;
+        }
         Ok(())
     }
 
@@ -245,150 +296,6 @@ impl<T: Copy + Default + PartialEq> Store<T> {
     /// About how many of them are outside the array.
     pub fn scattered(&self) -> u64 {
         (self.hashed.len() + self.interned.len()) as u64
-    }
-
-    /// The box that also holds these corners. Each side that moves gets slack, so that copying is amortised.
-    fn widened(&self, (low, high): (Point, Point)) -> Option<DenseBox> {
-        let (least, most) = match self.space {
-            KeySpace::Grid(grid) => (-grid.bias(), (1 << grid.bits()) - grid.bias() - 1),
-            _ => (i64::MIN / 4, i64::MAX / 4),
-        };
-        let mut wider = DenseBox { origin: [0; _], extent: [1; _] };
-        for axis in 0..self.space.axes() {
-            if low[axis] < least || high[axis] > most {
-                return None;
-            }
-            let (origin, extent) = (self.bounds.origin[axis], self.bounds.extent[axis] as i64);
-            let (mut first, mut last) =
-                if self.cells.is_empty() { (low[axis], high[axis]) } else { (origin, origin + extent - 1) };
-            if low[axis] < first {
-                first = low[axis].min(first - extent).max(if low[axis] >= 0 { 0 } else { least });
-            }
-            if high[axis] > last {
-                last = high[axis].max(last + 2 + extent / if axis == 0 { 8 } else { 2 }).min(most);
-            }
-            (wider.origin[axis], wider.extent[axis]) = (first, (last - first + 1) as u64);
-        }
-        Some(wider)
-    }
-
-    /// Where keys have no coordinates, makes the array the largest dense block of keys around this one. The
-    /// packed keys of a small board fill such a block.
-    fn take_block(&mut self, key: u64, budget: &Budget) -> Result<bool> {
-        if self.space != KeySpace::Scattered || self.hashed.len() < 1 << 10 {
-            return Ok(false);
-        }
-        // By the number of low bits in which a key differs from this one.
-        let mut counts = [0; 65];
-        self.hashed.entries().for_each(|(other, _)| counts[64 - (key ^ other).leading_zeros() as usize] += 1);
-        let (in_array, array_bits) =
-            (self.count.saturating_sub(self.hashed.len() as u64), 64 - (key ^ self.corner).leading_zeros());
-        (1..counts.len()).for_each(|bits| counts[bits] += counts[bits - 1]);
-        let is_dense = |&bits: &u32| {
-            (counts[bits as usize] + if bits >= array_bits { in_array } else { 0 }) * SPARSEST_BLOCK >= 1 << bits
-        };
-        let Some(bits) =
-            (10..40).rfind(is_dense).filter(|&bits| bits >= array_bits || 4 * counts[bits as usize] >= in_array)
-        else {
-            return Ok(false);
-        };
-        let (corner, mut cells) = (key >> bits << bits, zeroed(1 << bits, budget)?);
-        let all = || self.entries().filter(|entry| entry.0 & INTERNED == 0);
-        let mut rest = Hashed::with_room(all().filter(|entry| entry.0 >> bits != key >> bits).count(), budget)?;
-        for (key, cell) in all() {
-            match cells.get_mut(index_of(key.wrapping_sub(corner))) {
-                Some(place) => *place = cell,
-                None => rest.insert(key, cell),
-            }
-        }
-        (self.cells, self.hashed, self.corner, self.bounds.origin[0]) = (cells, rest, corner, corner as i64);
-        Ok(true)
-    }
-
-    fn cover(&mut self, corners: Option<(Point, Point)>, budget: &Budget) -> Result<bool> {
-        let Some(wider) = corners.and_then(|corners| self.widened(corners)) else { return Ok(false) };
-        if wider.volume() > 256 + SPARSEST * self.count {
-            self.next_attempt = self.count + self.hashed.len() as u64 / 64;
-            return Ok(false);
-        }
-        let (space, axes, old) = (self.space, self.space.axes(), self.bounds);
-        let place = |key| wider.index(&space.point(key)?, axes);
-        let outside = self.hashed.entries().filter(|&(key, _)| place(key).is_none()).count();
-        let rest = self.hashed.filtered(outside, |key, _| place(key).is_none(), budget)?;
-        if wider.origin == old.origin && wider.extent[1..] == old.extent[1..] {
-            extend_zeroed(&mut self.cells, wider.volume(), budget)?;
-        } else {
-            let (mut cells, length) = (zeroed(wider.volume(), budget)?, old.extent[axes - 1].max(1));
-            for (row, index) in self.cells.chunks(length as usize).zip(0..) {
-                let start = wider.index(&old.point(index * length), axes).expect("the wider box holds the old one");
-                cells[start..start + row.len()].copy_from_slice(row);
-            }
-            self.cells = cells;
-        }
-        for (key, cell) in std::mem::replace(&mut self.hashed, rest).entries() {
-            place(key).into_iter().for_each(|index| self.cells[index] = cell);
-        }
-        (self.bounds, self.corner) = (wider, space.key(&wider.origin).expect("the box holds only points that pack"));
-        Ok(true)
-    }
-}
-
-fn corners(points: impl Iterator<Item = Point>) -> Option<(Point, Point)> {
-    let each = |a: Point, b: Point, pick: fn(i64, i64) -> i64| std::array::from_fn(|axis| pick(a[axis], b[axis]));
-    points.map(|point| (point, point)).reduce(|a, b| (each(a.0, b.0, i64::min), each(a.1, b.1, i64::max)))
-}
-
-/// A store for each instance, and one for sums.
-#[derive(Default)]
-pub struct Stores<T>(Vec<Option<Box<Store<T>>>>);
-
-impl<T: Copy + Default + PartialEq> Stores<T> {
-    #[inline(always)]
-    pub fn store(&self, instance: InstanceId) -> Option<&Store<T>> {
-        self.0.get(instance.0.wrapping_add(1) as usize)?.as_deref()
-    }
-
-    #[inline(always)]
-    pub fn get(&self, part: PartKey) -> T {
-        match self.store(part.instance) {
-            Some(store) => store.get(part.key),
-            None => T::default(),
-        }
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, part: PartKey) {
-        if let Some(store) = self.store(part.instance) {
-            store.prefetch(part.key);
-        }
-    }
-
-    /// The cells that are set.
-    pub fn entries(&self) -> impl Iterator<Item = (PartKey, T)> {
-        let stores = (0u32..)
-            .zip(&self.0)
-            .filter_map(|(index, store)| Some((InstanceId(index.wrapping_sub(1)), store.as_ref()?)));
-        stores.flat_map(|(instance, store)| store.entries().map(move |(key, cell)| (PartKey { key, instance }, cell)))
-    }
-
-    pub fn retain(&mut self, keep: impl Fn(T) -> bool, budget: &Budget) -> Result<()> {
-        self.0.iter_mut().flatten().try_for_each(|store| store.retain(&keep, budget))
-    }
-
-    #[inline(always)]
-    pub fn of(&mut self, instance: InstanceId, rules: &dyn Moves) -> &mut Store<T> {
-        let index = instance.0.wrapping_add(1) as usize;
-        if self.0.len() <= index {
-            self.0.resize_with(index + 1, || None);
-        }
-        self.0[index].get_or_insert_with(|| {
-            Box::new(Store::new(if index == 0 { KeySpace::Scattered } else { rules.key_space(instance) }))
-        })
-    }
-
-    #[inline(always)]
-    pub fn set(&mut self, part: PartKey, cell: T, rules: &dyn Moves, budget: &Budget) -> Result<()> {
-        self.of(part.instance, rules).set(part.key, cell, budget)
     }
 }
 
@@ -420,5 +327,21 @@ mod tests {
             }
             assert!(map.iter().all(|(&key, &value)| store.get(key) == value));
         }
+    }
+
+    #[test]
+    fn many_dense_ranges_of_scattered_keys_are_all_kept() {
+        let (mut random, budget) = (fastrand::Rng::with_seed(5), Budget::default());
+        let (mut store, mut map) = (Store::<u32>::new(KeySpace::Scattered), std::collections::BTreeMap::new());
+        for range in 0..24 {
+            for value in 1..6000 {
+                let range = if random.u32(0..20) == 0 { random.u64(0..=range) } else { range };
+                let key = (range % 3) << 50 | range << if range % 2 == 0 { 13 } else { 30 } | random.u64(0..1 << 13);
+                assert_eq!(store.get(key), map.insert(key, value).unwrap_or(0));
+                store.set(key, value, &budget).unwrap();
+            }
+        }
+        assert_eq!((store.spare.len(), store.count()), (blocks::MOST_SPARE_BLOCKS, map.len() as u64));
+        assert_eq!(store.entries().collect::<std::collections::BTreeMap<_, _>>(), map);
     }
 }
