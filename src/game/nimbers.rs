@@ -213,19 +213,12 @@ impl Nimbers {
         }
     }
 
-    /// A bit for each value that some options have, if each is one part of the same instance, and that has only small
-    /// values and no coordinates. It adds the other options to `unsolved`.
+    /// The store that has all these options, if each is one part of the same instance.
     #[inline]
-    pub fn small_values(&self, options: &[Entry], unsolved: &mut Vec<Entry>) -> Option<u64> {
+    pub fn store_of(&self, options: &[Entry]) -> Option<&ValueStore> {
         let instance = options.first()?.part.instance;
-        let ValueStore::Narrow(store) = self.store(instance)? else { return None };
         let misfits = options.iter().fold(0, |all, entry| all | entry.joined | entry.part.instance.0 ^ instance.0);
-        if misfits != 0 || store.has_axes() {
-            return None;
-        }
-        let mut seen = 0;
-        store.look_up(options, |entry, cell| if cell < 0 { seen |= 1 << (!cell & 63) } else { unsolved.push(*entry) });
-        Some(seen)
+        self.store(instance).filter(|_| misfits == 0)
     }
 
     /// Lets the rules solve up to `length` positions from `first` on, and returns how many they did.

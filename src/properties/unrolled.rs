@@ -1,4 +1,4 @@
-//! Unrolled kernels agree with the VM, on boards of fixed shape and on compounds of heaps.
+//! Unrolled kernels agree with the VM, on boards of fixed shape and on compounds.
 
 use fastrand::Rng;
 
@@ -65,6 +65,7 @@ fn fill(rng: &mut Rng, template: &str, items: &[&str], depth: u32) -> String {
                 "[min(c, d) for (c, d) in zip(x, $x)]",
                 "remove_at($x + [$e], $i)",
                 "sort($x)",
+                "[max(c, d) for (c, d) in combinations(x, 2)][..<len(x)]",
                 "flatten([x[..<i], [$e], x[i + 1..]])",
                 "[c for (k, c) in enumerate($x) while k < 3]",
             ],
@@ -122,7 +123,10 @@ fn compounds() {
             ],
         );
         let mut sum = || {
-            let mut heap = || format!("{}{})", pick(rng, &["H(", "H(", "Nim(", "Subtraction({1, 2}, "]), rng.u32(1..6));
+            let mut heap = || match rng.u32(0..4) {
+                0 => format!("Wythoff({}, {})", rng.u32(0..3), rng.u32(1..3)),
+                _ => format!("{}{})", pick(rng, &["H(", "H(", "Nim(", "Subtraction({1, 2}, "]), rng.u32(1..6)),
+            };
             [heap(), heap()][..rng.usize(1..3)].join(" + ")
         };
         let (a, b) = (sum(), sum());
@@ -137,5 +141,54 @@ fn compounds() {
             ],
         );
         format!("game H(n) where n >= 0 {{ move {rule} }}\nlet g = {start}")
+    });
+}
+
+#[test]
+fn records() {
+    often_unrolled(40, |rng| {
+        let keys = pick(
+            rng,
+            &[
+                ["\"a\"", "\"b\"", "\"c\""],
+                ["\"\"", "\"left\"", "\"é\""],
+                ["0", "1", "2"],
+                ["1", "2", "3"],
+                ["0", "2", "3"],
+            ],
+        );
+        let mut line = || {
+            let option = pick(
+                rng,
+                &[
+                    "m | {k: m[k] - 1}",
+                    "m | {k: 0, j: m[k] / 2 + get(m, j, 0) / 2}",
+                    "{c: if c == k then v - 1 else v for (c, v) in items(m)}",
+                    "{c: min(m[c], m[k] - 1) for c in m}",
+                    "{c: m[c] for c in m if c != k}",
+                    "{j: 0} | m | {list(m)[m[k] % len(m)]: m[k] - 1, k: 0}",
+                    "{c: m[c] - 1 for c in m if m[c] > 1}",
+                ],
+            );
+            let condition = pick(
+                rng,
+                &[
+                    "true",
+                    "j != k",
+                    "j in m and m[j] <= m[k]",
+                    "len(m) > 1",
+                    "m != {k: 1}",
+                    "sum(m[c] for c in m) != 4",
+                    "m[j] > 0",
+                ],
+            );
+            format!(
+                "move G({option}) for (k, j) in cartesian([{0}, {0}]) if get(m, k, 0) > 0 if {condition}",
+                format_args!("[{}]", keys.join(", "))
+            )
+        };
+        let lines = [line(), line()].join("\n");
+        let start = keys.map(|key| format!("{key}: {}", rng.u32(2..6))).join(", ");
+        format!("game G(m) {{\n{lines}\n}}\nlet g = G({{{start}}})")
     });
 }

@@ -37,7 +37,7 @@ impl Op {
             Op::OnSets(..) => ALL,
             Op::Input(_) | Op::InputWords | Op::InputCount | Op::Get(_) | Op::Select(..) | Op::Data(_) => NONE,
             Op::Unchecked(..) | Op::Test(..) | Op::Within(..) | Op::Min(..) | Op::Max(..) | Op::Advance(..) => NONE,
-            Op::TrailingZeros(_) | Op::Helper(Helper::Narrowed, _) => NONE,
+            Op::TrailingZeros(_) | Op::Helper(Helper::Narrowed | Helper::Widened, _) => NONE,
             Op::Popcount(_) | Op::BitLength(_) | Op::Isqrt(_) | Op::Bit(_) | Op::Key(_) => NONE,
         }
     }

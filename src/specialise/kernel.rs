@@ -89,6 +89,8 @@ pub enum Helper {
     PackedKey,
     /// The proper key for one whose leaves are wider than they need be, from their number and whether it is nested.
     Narrowed,
+    /// From the same, the key with leaves one bit wider.
+    Widened,
 }
 
 /// One part of an option.

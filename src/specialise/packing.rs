@@ -51,10 +51,17 @@ impl Packing {
         (1 << self.width) - 1
     }
 
+    /// The same leaves at another width, which holds them.
+    #[inline]
+    pub fn repacked(self, key: u64, width: u32) -> u64 {
+        let field = |place| (key >> (place * self.width) & self.mask()) << (place * width);
+        (0..self.count).map(field).fold(Packing { width, ..self }.header(), |packed, field| packed | field)
+    }
+
     /// The proper key of leaves that were packed wider than they need.
+    #[inline]
     pub fn narrowed(self, key: u64) -> u64 {
-        let leaves = (0..self.count).map(|leaf| key >> self.shift(leaf) & self.mask());
-        let width = leaves.clone().fold(1, |all, leaf| all | leaf).ilog2() + 1;
-        Packing { width, ..self }.header() | leaves.fold(0, |packed, leaf| packed << width | leaf)
+        let all = (0..self.count).fold(1, |all, place| all | key >> (place * self.width)) & self.mask();
+        self.repacked(key, all.ilog2() + 1)
     }
 }

@@ -130,7 +130,7 @@ impl Moves for ScriptRules<'_> {
     fn expand(&mut self, part: PartKey, copies: Copies, options: &mut OptionBuffer) -> Result<()> {
         self.list_options(part, copies, options, Handover::default())?;
         let instances = &mut self.book.stock.instances;
-        if instances.is_nested(part.instance) && options.entries.iter().any(|entry| entry.joined != 0) {
+        if instances.is_nested(part.instance) && options.entries.iter().fold(0, |any, it| any | it.joined) != 0 {
             instances.like_boards.insert(instances.signature(part.instance).game);
         }
         Ok(())

@@ -236,10 +236,12 @@ impl<T: Copy + Default + PartialEq> Store<T> {
             let mut cells = (first..).zip(cells).filter(|entry| entry.1 != T::default());
             return cells.try_for_each(|(key, cell)| self.set(key, cell, budget));
         };
+        let mut new = 0;
         for (old, cell) in self.cells[start..].iter_mut().zip(cells) {
-            self.count += u64::from((*old == T::default()) & (cell != T::default()));
+            new += u64::from((*old == T::default()) & (cell != T::default()));
             *old = std::hint::select_unpredictable(cell == T::default(), *old, cell);
         }
+        self.count += new;
         Ok(())
     }
 

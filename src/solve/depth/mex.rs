@@ -5,7 +5,7 @@
 use super::descent::comes_round;
 use super::lookahead::Lookahead;
 use crate::diagnostic::Result;
-use crate::game::{Copies, Entry, InstanceId, Marks, OptionBuffer, PartKey, ValueCell, split_options};
+use crate::game::{Copies, Entry, InstanceId, Marks, OptionBuffer, PartKey, ValueCell, ValueStore, split_options};
 use crate::solve::memory::Memory;
 use crate::solve::portfolio::{Engine, Need, Outlook, Worker};
 use crate::solve::value::Nimber;
@@ -229,10 +229,7 @@ impl Mex<'_, '_> {
         }
         self.worker.rules.expand(part, Copies::AtMostThree, &mut self.tools.options)?;
         self.worker.budget.spend(8 + self.tools.options.entries.len())?;
-        let small = self.worker.memory.acyclic.small_values(&self.tools.options.entries, &mut self.stack.pending);
-        if small.is_none() {
-            self.mark_options();
-        }
+        let small = self.mark_options();
         let (stack, memory) = (&mut *self.stack, &*self.worker.memory);
         frame.small = small.unwrap_or(0);
         if stack.pending.len() == pending {
@@ -252,16 +249,44 @@ impl Mex<'_, '_> {
     }
 
     /// Marks the value of each option that has one, keeping those that are new. The other options become pending.
+    /// Where all values are small it gives a bit for each instead.
     #[inline(never)]
-    fn mark_options(&mut self) {
+    fn mark_options(&mut self) -> Option<u64> {
         let (Tools { options, cells, marks, .. }, MexStack { values, pending, .. }) =
             (&mut *self.tools, &mut *self.stack);
         let memory = &*self.worker.memory;
+        let store = memory.acyclic.store_of(&options.entries);
+        if let Some(ValueStore::Narrow(store)) = store {
+            let mut seen = 0;
+            store.look_up(&options.entries, |entry, cell| match ValueCell::from(cell).small() {
+                Some(value) => seen |= 1 << (value % 64),
+                None if store.has_axes()
+                    && let Some(Nimber(value @ ..64)) = memory.tabled_value(entry.part) =>
+                {
+                    seen |= 1 << value
+                }
+                None => pending.push(*entry),
+            });
+            return Some(seen);
+        }
         marks.start(options.entries.len());
-        memory.acyclic.get_many(&options.entries, cells);
         // Each value is written past those that are kept, which saves a branch on whether it is new.
         let (mut kept, mut sum, mut first, mut is_known) = (values.len(), 0, 0, true);
-        values.resize(kept + cells.len(), 0);
+        values.resize(kept + options.entries.len(), 0);
+        if let Some(ValueStore::Wide(store, _)) = store {
+            store.look_up(&options.entries, |entry, cell| {
+                match cell.nimber().or_else(|| memory.tabled_value(entry.part)) {
+                    Some(value) => {
+                        values[kept] = value.0 as u32;
+                        kept += usize::from(marks.add(value));
+                    }
+                    None => pending.push(*entry),
+                }
+            });
+            values.truncate(kept);
+            return None;
+        }
+        memory.acyclic.get_many(&options.entries, cells);
         for (index, (entry, cell)) in options.entries.iter().zip(cells).enumerate() {
             match cell.nimber().or_else(|| value_elsewhere(entry.part, memory)) {
                 Some(value) => sum ^= value.0,
@@ -278,6 +303,7 @@ impl Mex<'_, '_> {
             }
         }
         values.truncate(kept);
+        None
     }
 
     /// Pushes a frame that solves a batch of its unsolved parts, and is then expanded again.

@@ -13,7 +13,7 @@ use crate::solve::value::{GrundyValue, Nimber, Outcome};
 /// So many questions about one game are likely to need most of its positions between them.
 const LONG_SERIES: u64 = 200;
 /// After so many minor questions in a row, plain mex leads for as long as a question is minor.
-const MINOR_SERIES: u64 = 16;
+const MINOR_SERIES: u64 = 8;
 
 /// Search asks about each value in turn, so with large ones it prunes less than it repeats.
 const LARGE_VALUE: u64 = 8;

@@ -223,6 +223,11 @@ impl Owner for Encoder<'_> {
         self.1.keys[self.2.index()].nested.get_or_insert_default()
     }
 
+    #[inline]
+    fn space(&self, instance: InstanceId) -> KeySpace {
+        self.1.space(instance)
+    }
+
     fn value(&self, view: View) -> Result<Value> {
         view.to_value(&Naming(self.0, self.1))
     }

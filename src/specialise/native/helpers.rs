@@ -38,6 +38,7 @@ pub fn function(helper: Helper) -> Code {
         Helper::SetKey => set_key,
         Helper::PackedKey => key,
         Helper::Narrowed => narrowed,
+        Helper::Widened => widened,
     }
 }
 
@@ -85,6 +86,11 @@ unsafe extern "C" fn key(context: *mut Context, instance: i64, address: i64, cou
 
 extern "C" fn narrowed(_: *mut Context, key: i64, count: i64, is_nested: i64) -> i64 {
     Packing::of(key as u64, is_nested != 0, count as u32).narrowed(key as u64) as i64
+}
+
+extern "C" fn widened(_: *mut Context, key: i64, count: i64, is_nested: i64) -> i64 {
+    let packing = Packing::of(key as u64, is_nested != 0, count as u32);
+    packing.repacked(key as u64, packing.width + 1) as i64
 }
 
 unsafe extern "C" fn set_key(context: *mut Context, instance: i64, address: i64, count: i64) -> i64 {

@@ -47,11 +47,14 @@ impl Native {
                 // SAFETY: a mark is a byte. Only this thread writes those of its runs, and not while this is in use.
                 let bytes = unsafe { std::slice::from_raw_parts(marks.as_ptr().cast::<u8>(), marks.len()) };
                 let mut bits = flags_of(bytes.iter().map(|&mark| mark == Mark::Open as u8));
-                open.extend((0..bits.count_ones()).map(|_| {
-                    let place = bits.trailing_zeros();
-                    bits &= bits - 1;
-                    start + place as usize
-                }));
+                match bits {
+                    u64::MAX => open.extend(start..start + 64),
+                    _ => open.extend((0..bits.count_ones()).map(|_| {
+                        let place = bits.trailing_zeros();
+                        bits &= bits - 1;
+                        start + place as usize
+                    })),
+                }
                 if pass.is_backwards {
                     open[before..].reverse();
                 }

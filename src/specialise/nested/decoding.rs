@@ -2,9 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::keys::{Nested, TAGS, Tag, Words};
+use super::keys::{Nested, TAGS, Tag, TermMark, Words};
+use super::records::read_keys;
 use crate::diagnostic::Result;
-use crate::game::Traits;
+use crate::game::{Grid, INTERNED, Traits};
 use crate::runtime::{Value, Values};
 use crate::specialise::data::{Arena, Form, Kind, LongDomain, Names, Room, Term, View, count_ones, empty_set};
 use crate::specialise::interner::Interner;
@@ -43,8 +44,7 @@ impl<'a> Reader<'a> {
     pub fn size(&mut self) -> u64 {
         let mut size: u64 = 0;
         while !self.skeleton.is_empty() {
-            let (tag, length) = self.peek();
-            take(&mut self.skeleton, if tag == Tag::Position { 1 + 2 * length } else { 1 });
+            let (tag, length) = self.pass_mark();
             let mut leaves = |count| take(&mut self.leaves, count);
             size = size.saturating_add(match tag {
                 Tag::Int | Tag::Bool => leaves(1)[0].unsigned_abs(),
@@ -53,7 +53,7 @@ impl<'a> Reader<'a> {
                 Tag::LongBits => count_ones(leaves(length)) as u64,
                 Tag::Serial => leaves(1).len() as u64,
                 Tag::Text | Tag::IntSet | Tag::Position => leaves(length).len() as u64,
-                Tag::List | Tag::Set | Tag::Map => length as u64,
+                Tag::List | Tag::Set | Tag::Map | Tag::Record => length as u64,
             });
         }
         size
@@ -65,15 +65,14 @@ impl<'a> Reader<'a> {
         let [_, _, outer, outer_squares, inner, inner_squares, longest, leaves, below, below_squares, above, most] =
             &mut traits;
         while !self.skeleton.is_empty() {
-            let (tag, length) = self.peek();
-            take(&mut self.skeleton, if tag == Tag::Position { 1 + 2 * length } else { 1 });
+            let (tag, length) = self.pass_mark();
             let (count, square) = match tag {
-                Tag::List | Tag::Set | Tag::Map => (&mut *outer, &mut *outer_squares),
+                Tag::List | Tag::Set | Tag::Map | Tag::Record => (&mut *outer, &mut *outer_squares),
                 _ => (&mut *inner, &mut *inner_squares),
             };
             (*count, *square) = (*count + 1.0, *square + (length * length) as f32 / 8.0);
             let own = match tag {
-                Tag::List | Tag::Set | Tag::Map => continue,
+                Tag::List | Tag::Set | Tag::Map | Tag::Record => continue,
                 Tag::Int | Tag::Bool | Tag::Serial => take(&mut self.leaves, 1),
                 Tag::Bits => take(&mut self.leaves, 3),
                 Tag::LongBits | Tag::Text | Tag::IntList | Tag::IntSet | Tag::Position => {
@@ -91,6 +90,26 @@ impl<'a> Reader<'a> {
             }
         }
         traits
+    }
+
+    /// Goes past the next mark of the skeleton and its words. The length of a position is the number of its leaves.
+    fn pass_mark(&mut self) -> (Tag, usize) {
+        let (tag, length) = self.peek();
+        take(&mut self.skeleton, 1);
+        match tag {
+            Tag::Position => {
+                let terms = take(&mut self.skeleton, 2 * length).chunks(2);
+                return (tag, terms.map(|term| TermMark::of(term[0]).axes.max(1)).sum());
+            }
+            Tag::Record => _ = self.key_words(),
+            _ => {}
+        }
+        (tag, length)
+    }
+
+    fn key_words(&mut self) -> &'a [i64] {
+        let count = take(&mut self.skeleton, 1)[0];
+        take(&mut self.skeleton, count as usize)
     }
 
     fn peek(&self) -> (Tag, usize) {
@@ -115,6 +134,10 @@ impl<'a> Reader<'a> {
             (Tag::Text, Form::Char) if length == 1 => (to, 1),
             (Tag::IntList, Form::Tuple(items)) if items.len() == length && form.is_point() => (to, length),
             (Tag::List, Form::Tuple(items)) if items.len() == length => (to, length),
+            (Tag::Record, Form::Array(Kind::Map, row)) if let Form::Tuple(pair) = &**row => {
+                // SAFETY: as the caller promises.
+                return unsafe { self.write_record([&pair[0], &pair[1]], to, arena) };
+            }
             (_, Form::Array(kind, row))
                 if matches!(
                     (tag, kind, &**row),
@@ -160,21 +183,38 @@ impl<'a> Reader<'a> {
         Ok(true)
     }
 
+    /// # Safety
+    /// There is room at `to` for an array.
+    unsafe fn write_record(&mut self, [key, value]: [&Form; 2], to: *mut i64, arena: &mut Arena) -> Result<bool> {
+        let ((_, length), width) = (self.peek(), key.width() + value.width());
+        take(&mut self.skeleton, 1);
+        let (keys, rows) = (read_keys(self.key_words(), length), arena.words(length * width, self.names.budget())?);
+        // SAFETY: as the caller promises, and there is room for each pair.
+        unsafe {
+            to.cast::<[i64; 2]>().write([rows as i64, length as i64]);
+            for (name, row) in keys.iter().zip((0..).map(|index| rows.add(index * width))) {
+                if !View::from(name).write(key, row, arena, self.names)?
+                    || !self.write(value, row.add(key.width()), arena)?
+                {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+
     /// The terms of the next argument if it is a position, all marked as if they exist.
     pub fn terms(&mut self) -> Option<SmallVec<[Term; 4]>> {
         let (Tag::Position, length) = self.peek() else { return None };
-        let term = |(words, &key): (&[i64], &i64)| Term {
-            instance: words[0] >> 1,
-            key: key as u64 | (words[0] as u64) << 63,
-            copies: words[1] as u64,
+        let term = |words: &[i64]| {
+            let TermMark { instance, is_interned, axes } = TermMark::of(words[0]);
+            let key = match take(&mut self.leaves, axes.max(1)) {
+                &[key] => key as u64 | if is_interned { INTERNED } else { 0 },
+                point => Grid { axes }.pack(point).expect("it came out of a key"),
+            };
+            Term { instance, key, copies: words[1] as u64 }
         };
-        Some(
-            take(&mut self.skeleton, 1 + 2 * length)[1..]
-                .chunks(2)
-                .zip(take(&mut self.leaves, length))
-                .map(term)
-                .collect(),
-        )
+        Some(take(&mut self.skeleton, 1 + 2 * length)[1..].chunks(2).map(term).collect())
     }
 
     fn value(&mut self) -> Result<Value> {
@@ -200,6 +240,10 @@ impl<'a> Reader<'a> {
                     items.push(self.value()?);
                 }
                 if tag == Tag::List { Value::list(items) } else { Value::sorted_set(items) }
+            }
+            Tag::Record => {
+                let keys = read_keys(self.key_words(), length).into_iter();
+                Value::map(keys.map(|key| Ok((key, self.value()?))).collect::<Result<_>>()?, self.names.budget())
             }
             Tag::Map => {
                 let entries = (0..length).map(|_| Ok((self.value()?, self.value()?))).collect::<Result<_>>()?;

@@ -2,10 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::keys::{Nested, Tag};
+use super::keys::{Nested, Tag, TermMark};
+use super::records::spell_keys;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::game::INTERNED;
+use crate::game::{INTERNED, InstanceId, KeySpace};
 use crate::runtime::Value;
 use crate::specialise::data::{Form, Kind, Term, View};
 use crate::specialise::interner::Interner;
@@ -25,6 +26,7 @@ pub struct Encoding {
 /// What encoding needs of the instances.
 pub trait Owner {
     fn nested(&mut self) -> &mut Nested;
+    fn space(&self, instance: InstanceId) -> KeySpace;
     fn value(&self, view: View) -> Result<Value>;
     fn terms(&mut self, position: &Value) -> Result<SmallVec<[Term; 4]>>;
 }
@@ -101,7 +103,7 @@ impl Encoding {
                     )
                 }
                 Form::Array(Kind::Position, _) if *address.add(1) > 0 => {
-                    self.add_terms(std::slice::from_raw_parts(*address as *const Term, *address.add(1) as usize))
+                    self.add_terms(std::slice::from_raw_parts(*address as *const Term, *address.add(1) as usize), owner)
                 }
                 _ => return self.add(View::of(form, address), level, owner),
             }
@@ -118,7 +120,7 @@ impl Encoding {
                 self.mark(Tag::Text, 1);
                 self.leaves.push(owner.nested().code(only as i64));
             }
-            View::Array(Kind::Position, _) => self.add_terms(view.terms().unwrap_or_default()),
+            View::Array(Kind::Position, _) => self.add_terms(view.terms().unwrap_or_default(), owner),
             View::Array(Kind::Text, rows) if is_spelled_out(level, rows.count()) => {
                 self.mark(Tag::Text, rows.count());
                 let nested = owner.nested();
@@ -162,7 +164,7 @@ impl Encoding {
                     unsafe { self.add_words(rows.form(), rows.address().add(index * rows.width()), level + 1, owner) }?;
                 }
             }
-            (View::Value(position @ Value::Position(_)), _) => self.add_terms(&owner.terms(position)?),
+            (View::Value(position @ Value::Position(_)), _) => self.add_terms(&owner.terms(position)?, owner),
             (View::Array(Kind::Options, _), _) => self.add_compound(View::from(&owner.value(view)?), level, owner)?,
             (View::Value(Value::Text(text)), Some((_, length))) => {
                 self.mark(Tag::Text, length);
@@ -170,6 +172,15 @@ impl Encoding {
                 self.leaves.extend(text.as_str().chars().map(|letter| nested.code(letter as i64)));
             }
             (_, Some((Kind::Map, length))) if level <= DEEPEST => {
+                let start = self.skeleton.len();
+                self.mark(Tag::Record, length);
+                self.skeleton.push(0);
+                if spell_keys(view.items().filter_map(|entry| entry.items().next()), &mut self.skeleton) {
+                    self.skeleton[start + 1] = (self.skeleton.len() - start - 2) as i64;
+                    let mut values = view.items().filter_map(|entry| entry.items().nth(1));
+                    return values.try_for_each(|value| self.add(value, level + 1, owner));
+                }
+                self.skeleton.truncate(start);
                 self.mark(Tag::Map, length);
                 view.items().flat_map(View::items).try_for_each(|item| self.add(item, level + 1, owner))?;
             }
@@ -195,22 +206,27 @@ impl Encoding {
     }
 
     #[inline]
-    fn add_terms(&mut self, terms: &[Term]) {
+    fn add_terms(&mut self, terms: &[Term], owner: &impl Owner) {
         if !terms[0].exists() || !terms.is_sorted_by(|a, b| (a.instance, a.key) < (b.instance, b.key)) {
-            return self.add_terms_in_order(terms);
+            return self.add_terms_in_order(terms, owner);
         }
         self.mark(Tag::Position, terms.len());
         for term in terms {
-            self.skeleton.push(term.instance << 1 | (term.key >> 63) as i64);
-            self.skeleton.push(term.copies as i64);
-            self.leaves.push((term.key & !INTERNED) as i64);
+            let (space, is_interned) = (owner.space(term.part().instance), term.key & INTERNED != 0);
+            let point = space.point(term.key).filter(|_| space.axes() > 1);
+            let axes = point.map_or(0, |_| space.axes());
+            self.skeleton.extend([TermMark { instance: term.instance, is_interned, axes }.word(), term.copies as i64]);
+            match point {
+                Some(point) => self.leaves.extend(&point[..axes]),
+                None => self.leaves.push((term.key & !INTERNED) as i64),
+            }
         }
     }
 
     #[inline(never)]
-    fn add_terms_in_order(&mut self, terms: &[Term]) {
+    fn add_terms_in_order(&mut self, terms: &[Term], owner: &impl Owner) {
         let mut terms = SmallVec::<[Term; 8]>::from_slice(terms);
         let count = Term::normalise(&mut terms);
-        self.add_terms(&terms[..count]);
+        self.add_terms(&terms[..count], owner);
     }
 }

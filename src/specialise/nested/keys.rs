@@ -31,12 +31,35 @@ pub enum Tag {
     List,
     Set,
     Map,
+    /// A map whose keys are in the skeleton: the number of their words, and then those.
+    Record,
+    /// Two words follow for each term: [`TermMark`], and its copies.
     Position,
 }
 
-pub const TAGS: [Tag; 12] = {
+/// The instance of a term, whether its key is a serial number, and how many coordinates it has as leaves, if several.
+#[derive(Clone, Copy)]
+pub struct TermMark {
+    pub instance: i64,
+    pub is_interned: bool,
+    pub axes: usize,
+}
+
+impl TermMark {
+    #[inline(always)]
+    pub fn word(self) -> i64 {
+        self.instance << 4 | (self.axes as i64) << 1 | i64::from(self.is_interned)
+    }
+
+    #[inline(always)]
+    pub fn of(word: i64) -> TermMark {
+        TermMark { instance: word >> 4, is_interned: word & 1 == 1, axes: word as usize >> 1 & 7 }
+    }
+}
+
+pub const TAGS: [Tag; 13] = {
     use Tag::*;
-    [Int, Bool, Serial, Bits, LongBits, Text, IntList, IntSet, List, Set, Map, Position]
+    [Int, Bool, Serial, Bits, LongBits, Text, IntList, IntSet, List, Set, Map, Record, Position]
 };
 
 #[derive(Clone, Debug)]
@@ -150,7 +173,8 @@ impl Nested {
             let (&mark, kinds) = skeleton.split_off(..1 + 2 * terms.len())?.split_first()?;
             let (mut is_same, mut last) = (mark == (terms.len() as i64) << 4 | Tag::Position as i64, (-1, 0));
             for (term, &[instance, copies]) in terms.iter().zip(kinds.as_chunks().0) {
-                is_same &= (instance == term.instance << 1) & (copies == term.copies as i64);
+                let own = TermMark { instance: term.instance, is_interned: false, axes: 0 };
+                is_same &= (instance == own.word()) & (copies == term.copies as i64);
                 is_same &= std::mem::replace(&mut last, (term.instance, term.key)) < last;
                 all |= term.key;
             }

@@ -7,7 +7,9 @@
 mod decoding;
 mod encoding;
 mod keys;
+mod records;
 
 pub use decoding::Reader;
 pub use encoding::{DEEPEST, Encoding, LONGEST_INNER, Owner};
 pub use keys::{Nested, Words};
+pub use records::spell_keys;

@@ -78,8 +78,8 @@ pub struct PackedInput {
     pub letters: Vec<char>,
     /// For each var that is an integer, boolean or letter of the arguments: the number of its leaf, and that leaf.
     pub leaves: HashMap<Var, (u32, Atom)>,
-    /// The pairs of sizes of heaps of which the first is known to be less.
-    pub ascending: Vec<[Atom; 2]>,
+    /// The coordinates of pairs of parts of which the first is known to be less.
+    pub ascending: Vec<[Vec<Atom>; 2]>,
 }
 
 pub struct Builder<'a> {

@@ -4,6 +4,7 @@ use super::builder::{Builder, Flow, gap};
 use super::collecting::Plan;
 use super::folds::is_fold;
 use super::loops::{Order, Stream};
+use super::records::pairs;
 use super::spelled::spell;
 use super::symbol::{Array, ONE, Symbol, ZERO};
 use crate::compile::ir::{BinaryOp, Callable, CompareOp, Expr, ExprKind};
@@ -126,6 +127,13 @@ impl Builder<'_> {
             (Min | First, &[Symbol::Ones(words)]) => Symbol::int(self.lowest_one(words)?),
             (Min | First, &[Symbol::Bits(ref domain, [low, high, _])]) if **domain == Domain::Naturals => {
                 Symbol::int(self.lowest_one([low, high])?)
+            }
+            (Get, [_, key, default]) if let Some(field) = self.field(xs, key) => {
+                field.unwrap_or_else(|| default.clone())
+            }
+            (Items, [Symbol::Record(entries)]) => Symbol::Tuple(pairs(entries.clone()).collect()),
+            (List | Sort, [Symbol::Record(entries)]) => {
+                spell(Kind::List, entries.keys().cloned().map(Symbol::Const).collect())
             }
             (List, _) if let Some((_, items)) = self.spelled(xs) => spell(Kind::List, items),
             (Join, [_, separator @ Symbol::Const(Value::Text(_))])

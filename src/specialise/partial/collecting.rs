@@ -143,6 +143,7 @@ impl<'a> Builder<'a> {
         match of {
             Symbol::Array(array) => Ok(array.clone()),
             Symbol::Const(value) => self.constant_array(value),
+            Symbol::Record(entries) => self.record_rows(entries),
             Symbol::Listed(members) => self
                 .collect(Plan::new(Kind::Set, Some(Atom::Const(members.len() as i64))), &mut |this, push| {
                     members.iter().try_for_each(|member| push(this, member.clone()))

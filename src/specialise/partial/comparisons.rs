@@ -173,6 +173,9 @@ impl Builder<'_> {
                 return self.has_substring(collection, item).map(Some);
             }
             _ if is_substring || !self.is_collection(collection) || collection.as_range().is_some() => return Ok(None),
+            _ if let Some(field) = self.field(collection, item) => {
+                return Ok(Some(Atom::Const(field.is_some().into())));
+            }
             Symbol::Listed(members) => return self.contains(&Symbol::Tuple(members.clone()), item),
             Symbol::Bits(domain, set) if self.may_lie_in(domain, item) => {
                 return self.has_member(domain, *set, item).map(Some);

@@ -1,7 +1,7 @@
 //! Expressions.
 
-use super::builder::{Builder, Flow, Stop};
-use super::collecting::Plan;
+use super::builder::{Builder, Flow, Stop, UNFIT};
+use super::collecting::{Items, Plan};
 use super::loops::Order;
 use super::symbol::{ONE, Symbol, ZERO};
 use crate::compile::Builtin;
@@ -11,7 +11,7 @@ use crate::specialise::data::{Form, Kind};
 use crate::specialise::foreign::Operation;
 use crate::specialise::kernel::{Atom, Op};
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
     pub fn values(&mut self, exprs: &[Expr]) -> Flow<Vec<Symbol>> {
         exprs.iter().map(|expr| self.value(expr)).collect()
     }
@@ -59,12 +59,15 @@ impl Builder<'_> {
             ExprKind::Build(ir::Builder::MapOfPairs, pairs)
                 if let ExprKind::Fold(Builtin::List, clauses, pair) = &pairs[0].kind =>
             {
-                let map = self.collect(Plan::new(Kind::Map, None), &mut |this, push| {
+                let pairs: Items<'_, 'a> = &mut |this, push| {
                     this.clauses(clauses, Order::Matters, &mut |this| {
                         this.value(pair).and_then(|pair| this.push_pair(pair, push))
                     })
-                });
-                map.map(Symbol::Array)
+                };
+                match self.collect_spelled(pairs)? {
+                    Some(pairs) => self.map_of(pairs.as_tuple(usize::MAX).ok_or(UNFIT)?),
+                    None => self.collect(Plan::new(Kind::Map, None), pairs).map(Symbol::Array),
+                }
             }
             ExprKind::Build(builder, items) => {
                 let items = self.values(items)?;
@@ -110,19 +113,22 @@ impl Builder<'_> {
             _ if let Some(folded) = self.fold_operation(&Operation::Build(builder), &items) => folded,
             ir::Builder::List => Ok(Symbol::Tuple(items)),
             ir::Builder::Set => Ok(Symbol::Listed(items)),
-            ir::Builder::Map => {
-                let map = self
-                    .collect(Plan::new(Kind::Map, Some(Atom::Const(items.len() as i64 / 2))), &mut |this, push| {
-                        items.chunks(2).try_for_each(|pair| push(this, Symbol::Tuple(pair.to_vec())))
-                    });
-                map.map(Symbol::Array)
-            }
+            ir::Builder::Map => self.map_of(items.chunks(2).map(|pair| Symbol::Tuple(pair.to_vec())).collect()),
             ir::Builder::Text if items.iter().all(|item| self.kind(item) == Some(Kind::Text)) => {
                 self.joined(Kind::Text, &items)
             }
             ir::Builder::Text => self.foreign(Operation::Build(builder), &items, Form::text()),
             ir::Builder::MapOfPairs => self.foreign(Operation::Build(builder), &items, Form::Any),
         }
+    }
+
+    fn map_of(&mut self, pairs: Vec<Symbol>) -> Flow<Symbol> {
+        self.record_of(pairs.iter().cloned()).unwrap_or_else(|| {
+            let plan = Plan::new(Kind::Map, Some(Atom::Const(pairs.len() as i64)));
+            let rows = self
+                .collect(plan, &mut |this, push| pairs.iter().try_for_each(|pair| this.push_pair(pair.clone(), push)));
+            rows.map(Symbol::Array)
+        })
     }
 
     fn range(&mut self, start: &Expr, end: &Expr, inclusive: bool, step: Option<&Expr>) -> Flow<Symbol> {

@@ -2,6 +2,7 @@
 
 use super::builder::{Builder, Flow};
 use super::collecting::{ItemBody, Plan};
+use super::records::pairs;
 use super::spelled::spell;
 use super::symbol::{Array, ONE, Symbol, ZERO};
 use crate::compile::Builtin;
@@ -24,6 +25,7 @@ impl<'a> Builder<'a> {
             Symbol::Word(Form::Char, _) => ONE,
             Symbol::Tuple(items) | Symbol::Letters(items) => Atom::Const(items.len() as i64),
             Symbol::Array(array) if array.kind <= Kind::Map => array.count,
+            Symbol::Record(entries) => Atom::Const(entries.len() as i64),
             Symbol::Listed(_) => self.array(of)?.count,
             Symbol::LongBits(domain, address) => self.long_length((domain, *address))?,
             &(Symbol::Bits(_, [low, high, _]) | Symbol::Ones([low, high])) => {
@@ -42,6 +44,11 @@ impl<'a> Builder<'a> {
     pub fn joined(&mut self, kind: Kind, pieces: &[Symbol]) -> Flow<Symbol> {
         if let Some(whole) = self.spelled_together(kind, pieces) {
             return Ok(whole);
+        } else if let Some(maps) = pieces.iter().map(|piece| self.entries(piece)).collect::<Option<Vec<_>>>()
+            && kind == Kind::Map
+            && let Some(whole) = self.record_of(maps.into_iter().flat_map(pairs))
+        {
+            return whole;
         }
         let (mut plan, mut count) = (Plan::new(kind, None), ZERO);
         for piece in pieces {
@@ -77,6 +84,7 @@ impl<'a> Builder<'a> {
         let ([of, at], form) = (&args, self.form(&args[0]));
         let is_number = at.as_int().is_some() || at.is_any() && self.may_guess();
         match form.kind() {
+            _ if let Some(field) = self.field(of, at) => field.map_or_else(|| self.bail(), Ok),
             Some(Kind::Map) => {
                 let place = self.place(of, at)?;
                 self.require_that(place, CompareOp::GreaterOrEqual, ZERO)?;
@@ -250,7 +258,9 @@ impl<'a> Builder<'a> {
     pub fn sorted(&mut self, of: &Symbol) -> Flow<Symbol> {
         let form = self.form(of);
         match (of, form.kind()) {
-            (Symbol::Tuple(items), _) if items.len() <= 5 && form.row() == Form::Int => {
+            (Symbol::Tuple(items), _)
+                if items.len() <= if self.input.is_some() { 9 } else { 5 } && form.row() == Form::Int =>
+            {
                 let mut sorted: Vec<Atom> = items.iter().filter_map(Symbol::as_int).collect();
                 for place in (1..sorted.len()).flat_map(|end| (1..=end).rev()) {
                     let (a, b) = (sorted[place - 1], sorted[place]);

@@ -163,6 +163,14 @@ impl<'a> Builder<'a> {
                 };
                 Some(Stream::Zipped([indexable(a)?, indexable(b)?]))
             }
+            (Builtin::Combinations, [items, Symbol::Const(Value::Int(2))])
+                if let Some((_, items)) = self.spelled(items).filter(|it| it.1.len().pow(2) <= 2 * LONGEST_SPELLED) =>
+            {
+                let with_later = |(place, a): (usize, &Symbol)| {
+                    items[place + 1..].iter().map(|b| Symbol::Tuple(vec![a.clone(), b.clone()])).collect::<Vec<_>>()
+                };
+                Some(Stream::Whole(Symbol::Tuple(items.iter().enumerate().flat_map(with_later).collect())))
+            }
             (Builtin::Combinations, [items, Symbol::Const(Value::Int(size @ 1..=MOST_NESTED_CHOICES))])
                 if self.is_collection(items) =>
             {
@@ -262,6 +270,7 @@ impl<'a> Builder<'a> {
     fn unrolled(&mut self, collection: &Symbol) -> Option<Vec<Symbol>> {
         match collection {
             Symbol::Tuple(items) if self.is_lavish || items.len() <= 1 => Some(items.clone()),
+            Symbol::Record(entries) => Some(entries.keys().cloned().map(Symbol::Const).collect()),
             Symbol::Letters(letters) => Some(letters.clone()),
             Symbol::Word(Form::Char, _) => Some(vec![collection.clone()]),
             Symbol::Const(value) if self.input.is_some() => {

@@ -2,20 +2,19 @@
 //!
 //! Each item is a field of the key, and the key of an option is that one with the fields that change.
 
-use std::collections::BTreeMap;
-
 use super::builder::{Builder, Flow, Frame, PackedInput, Stock, Stop, UNFIT};
-use super::compounds::{Heap, Ordered};
+use super::compounds::{Ordered, Piece};
+use super::fields::{Leaf, width_of};
 use super::spelled::spell;
 use super::symbol::{Summand, Symbol, ZERO};
 use crate::compile::ir::{BinaryOp, CompareOp};
 use crate::diagnostic::Result;
 use crate::game::{INTERNED, InstanceId, PartKey};
 use crate::runtime::{Machine, Value};
-use crate::specialise::data::{Form, Kind};
+use crate::specialise::data::{Form, Kind, View};
 use crate::specialise::functions::Setting;
-use crate::specialise::kernel::{Atom, Helper, Kernel, Node, Op};
-use crate::specialise::nested::{DEEPEST, LONGEST_INNER};
+use crate::specialise::kernel::{Atom, Kernel, Op};
+use crate::specialise::nested::{DEEPEST, LONGEST_INNER, spell_keys};
 use crate::specialise::packing::Packing;
 use crate::specialise::signature::{Signature, Slot};
 
@@ -41,10 +40,6 @@ pub fn specialise_unrolled(machine: &mut Machine, stock: &mut Stock, part: PartK
 
 fn letter(symbol: &Symbol) -> Option<char> {
     if let Symbol::Const(Value::Text(text)) = symbol { text.as_str().chars().next() } else { None }
-}
-
-fn width_of(leaf: i64) -> u32 {
-    (leaf as u64 | 1).ilog2() + 1
 }
 
 impl<'a> Builder<'a> {
@@ -76,11 +71,20 @@ impl<'a> Builder<'a> {
             return change(self, symbol.clone(), false);
         } else if let (0, Symbol::Sum(parts)) = (level, symbol) {
             let changed = parts.iter().map(|part| {
-                let Heap { place, mut part, .. } = self.heap(part)?;
-                part.args[place] = change(self, part.args[place].clone(), false)?;
+                let Piece { places, mut part, .. } = self.piece(part)?;
+                for place in places {
+                    part.args[place] = change(self, part.args[place].clone(), false)?;
+                }
                 Ok(part)
             });
             return changed.collect::<Flow<_>>().map(Symbol::Sum);
+        } else if let Some(entries) = self.entries(symbol).filter(|it| level <= DEEPEST && it.len() <= LONGEST_INNER)
+            && spell_keys(entries.keys().map(View::from), &mut Vec::new())
+        {
+            let changed =
+                entries.into_iter().map(|(key, it)| Ok((key, self.map_inner_leaves(&it, level + 1, change)?)));
+            let changed = changed.collect::<Flow<_>>()?;
+            return self.record(changed);
         }
         // What is deeper or longer is one leaf, whatever it holds.
         let is_spelled_in_keys =
@@ -123,9 +127,9 @@ impl<'a> Builder<'a> {
             Ok(Symbol::Word(form, word))
         })?;
         for parts in args.iter().filter_map(|arg| if let Symbol::Sum(parts) = arg { Some(parts) } else { None }) {
-            let heaps = parts.iter().map(|part| self.heap(part)).collect::<Flow<Vec<_>>>()?;
-            let pairs = heaps.iter().enumerate().flat_map(|(place, b)| heaps[..place].iter().map(move |a| [a, b]));
-            let pairs = pairs.filter(|[a, b]| a.instance == b.instance).map(|pair| pair.map(Heap::size));
+            let pieces = parts.iter().map(|part| self.piece(part)).collect::<Flow<Vec<_>>>()?;
+            let pairs = pieces.iter().enumerate().flat_map(|(place, b)| pieces[..place].iter().map(move |a| [a, b]));
+            let pairs = pairs.filter(|[a, b]| a.instance == b.instance).map(|pair| pair.map(Piece::point));
             self.input.as_mut().ok_or(UNFIT)?.ascending.extend(pairs);
         }
         Ok(args)
@@ -177,23 +181,22 @@ impl<'a> Builder<'a> {
         )
     }
 
-    /// A leaf of a key of `instance`: its word, how wide that is at most if known, and the leaf of the input that it is.
-    fn coded(&mut self, instance: InstanceId, symbol: &Symbol) -> Flow<(Atom, Option<u32>, Option<u32>)> {
-        let form = self.form(symbol);
-        let source = self
-            .leaf_of(symbol)
-            .map(|(input, number, leaf)| (input.letters.clone(), input.packing.width, number, leaf));
+    /// A leaf of a key of `instance`.
+    fn coded(&mut self, instance: InstanceId, symbol: &Symbol) -> Flow<Leaf> {
+        let (form, source) = (self.form(symbol), self.leaf_of(symbol));
         Ok(match (letter(symbol), source) {
-            (Some(letter), _) => (Atom::Const(self.stock.instances.code(instance, letter)), None, None),
-            (_, Some((letters, width, number, leaf))) if form == Form::Char => {
-                let codes: Vec<i64> =
-                    letters.iter().take(1 << width).map(|&it| self.stock.instances.code(instance, it)).collect();
+            (Some(letter), _) => Leaf::Const(self.stock.instances.code(instance, letter)),
+            (_, Some((input, number, leaf))) if form == Form::Char => {
+                let letters: Vec<char> = input.letters.iter().take(1 << input.packing.width).copied().collect();
+                let codes: Vec<i64> = letters.into_iter().map(|it| self.stock.instances.code(instance, it)).collect();
                 match codes.iter().copied().eq(0..codes.len() as i64) {
-                    true => (leaf, Some(width), Some(number)),
-                    false => (self.look_up(&codes, leaf)?, codes.iter().copied().map(width_of).max(), None),
+                    true => Leaf::Kept(number),
+                    false => {
+                        Leaf::Within(self.look_up(&codes, leaf)?, width_of(codes.iter().fold(0, |all, it| all | it)))
+                    }
                 }
             }
-            (_, Some((_, width, number, leaf))) => (leaf, Some(width), Some(number)),
+            (_, Some((_, number, _))) => Leaf::Kept(number),
             _ if form == Form::Char => {
                 let (character, mut codes) = (self.words_of(symbol, &form)?[0], [-1; 128]);
                 self.stock
@@ -203,9 +206,13 @@ impl<'a> Builder<'a> {
                     .zip(0..)
                     .for_each(|(&it, code)| codes[it as usize] = code);
                 self.require_index(character, Atom::Const(128))?;
-                (self.look_up(&codes, character)?, None, None)
+                Leaf::Any(self.look_up(&codes, character)?)
             }
-            _ => (self.words_of(symbol, &form)?[0], None, None),
+            _ => match self.words_of(symbol, &form)?[0] {
+                Atom::Const(word) => Leaf::Const(word),
+                word if form == Form::Bool => Leaf::Within(word, 1),
+                word => Leaf::Any(word),
+            },
         })
     }
 
@@ -219,7 +226,7 @@ impl<'a> Builder<'a> {
     }
 
     fn key_of_leaves(&mut self, instance: InstanceId, signature: &Signature, args: Vec<Symbol>) -> Flow<Atom> {
-        let (input, own) = self.input.as_ref().map(|input| (input.key, input.packing)).ok_or(UNFIT)?;
+        let own = self.input.as_ref().ok_or(UNFIT)?.packing;
         let mut leaves = Vec::new();
         let blank = self.map_leaves(signature, args, &mut |this, leaf, _| {
             leaves.push(this.coded(instance, &leaf)?);
@@ -236,59 +243,11 @@ impl<'a> Builder<'a> {
         let blank = blank.iter().map(value).collect::<Flow<Vec<_>>>()?;
         let sample =
             self.stock.instances.part_key(self.machine, signature.game, &blank).map_err(|it| Stop::Abort(Some(it)))?;
-        let width = |&(word, width, _): &(Atom, Option<u32>, _)| match word {
-            Atom::Const(leaf) => width_of(leaf),
-            _ => width.unwrap_or(own.width),
-        };
-        let width = leaves.iter().map(width).max().unwrap_or(1);
+        let width = leaves.iter().map(|leaf| leaf.likely_width(own)).max().unwrap_or(1);
         let packing = Packing { width, ..Packing::of(sample.key, signature.is_nested(), leaves.len() as u32) };
         if { sample.instance } != instance || sample.key & INTERNED != 0 || !packing.fits() {
             return self.bail();
         }
-        let (mut constant, mut key, mut tops) = (packing.header() as i64, ZERO, 0);
-        // The leaves of the input that move by the same distance move together.
-        let mut moved = BTreeMap::<i64, i64>::new();
-        for ((word, known_width, source), shift) in leaves.into_iter().zip((0..).map(|leaf| packing.shift(leaf))) {
-            tops |= 1 << (shift + width - 1);
-            match (word, source.map(|source| own.shift(source))) {
-                (Atom::Const(leaf), _) => constant |= leaf << shift,
-                (_, Some(from)) => {
-                    *moved.entry(i64::from(shift) - i64::from(from)).or_default() |= (own.mask() << from) as i64
-                }
-                _ => {
-                    if known_width.is_none() {
-                        self.require_index(word, Atom::Const(1 << width))?;
-                    }
-                    key = self.with_field(key, word, shift.into());
-                }
-            }
-        }
-        for (distance, mask) in moved {
-            let fields = self.index_op(BinaryOp::BitAnd, input, Atom::Const(mask));
-            key = self.with_field(key, fields, distance);
-        }
-        let key = self.index_op(BinaryOp::BitOr, key, Atom::Const(constant));
-        if width == 1 || constant & tops != 0 { Ok(key) } else { self.narrowed(key, tops, packing) }
-    }
-
-    fn with_field(&mut self, key: Atom, field: Atom, shift: i64) -> Atom {
-        let direction = if shift < 0 { BinaryOp::ShiftRight } else { BinaryOp::ShiftLeft };
-        let shifted = if shift == 0 { field } else { self.index_op(direction, field, Atom::Const(shift.abs())) };
-        self.index_op(BinaryOp::BitOr, key, shifted)
-    }
-
-    /// `tops` has the highest bit of each leaf.
-    fn narrowed(&mut self, key: Atom, tops: i64, packing: Packing) -> Flow<Atom> {
-        let proper = self.cell_from(key);
-        self.block(|this, wide| {
-            let high = this.index_op(BinaryOp::BitAnd, key, Atom::Const(tops));
-            this.exit_when(wide, high, CompareOp::NotEqual, ZERO)?;
-            this.nodes.push(Node::Cold);
-            let args = [key, Atom::Const(packing.count.into()), Atom::Const(packing.skeleton.is_some().into())];
-            let narrow = this.op(Op::Helper(Helper::Narrowed, args));
-            this.set(proper, narrow);
-            Ok(())
-        })?;
-        Ok(self.get(proper))
+        self.packed(packing, leaves)
     }
 }

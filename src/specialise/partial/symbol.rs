@@ -1,5 +1,6 @@
 //! What is known of a value while a kernel is being built.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::compile::GameId;
@@ -18,6 +19,8 @@ pub enum Symbol {
     Tuple(Vec<Symbol>),
     /// A string of two or more characters, which are not all constant.
     Letters(Vec<Symbol>),
+    /// A map whose keys are constant and whose values are not all.
+    Record(BTreeMap<Value, Symbol>),
     Array(Array),
     Bits(Arc<Domain>, [Atom; 3]),
     LongBits(Arc<LongDomain>, Atom),
@@ -33,7 +36,7 @@ pub enum Symbol {
     },
     /// A position whose games are known.
     Sum(Vec<Summand>),
-    /// The options of a sum of heaps, which only an unrolled kernel has. It can loop over them, but not hold them.
+    /// The options of a sum of games on integers, which only an unrolled kernel has. It can loop over them, but not hold them.
     Options {
         parts: Vec<Summand>,
         has_any: Atom,

@@ -21,6 +21,11 @@ impl Builder<'_> {
             Symbol::Array(array) => Form::Array(array.kind, Box::new(array.row.clone())),
             Symbol::Bits(domain, _) => Form::Bits(domain.clone()),
             Symbol::LongBits(domain, _) => Form::LongBits(domain.clone()),
+            Symbol::Record(entries) => {
+                let forms = entries.iter().map(|(key, value)| (Form::of(key), self.form(value)));
+                let (keys, values): (Vec<_>, Vec<_>) = forms.unzip();
+                Form::map(Form::of_all(keys), Form::of_all(values))
+            }
             Symbol::Letters(_) => Form::text(),
             Symbol::Listed(members) => match self.setting.domain.clone() {
                 Some(domain) if members.iter().all(|member| self.may_lie_in(&domain, member)) => Form::Bits(domain),

@@ -64,7 +64,7 @@ impl Walk<'_> {
             // Only a list that outgrows its room reads the first, and only a part without coordinates has the others.
             Op::Top | Op::Helper(Helper::SetKey | Helper::PackedKey, _) => only(0.into()),
             Op::InputWords | Op::InputCount | Op::Key(_) => Err(Error::new(NO_COORDINATES)),
-            Op::Helper(Helper::Sort | Helper::Narrowed, _)
+            Op::Helper(Helper::Sort | Helper::Narrowed | Helper::Widened, _)
             | Op::TrailingZeros(_)
             | Op::Result(_)
             | Op::Peek(..)
