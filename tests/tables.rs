@@ -338,3 +338,10 @@ fn exported_rust_gives_the_same_values() {
         r#"fn show(n: Option<i64>) { println!("{}", n.map_or("none".into(), |n| n.to_string())) } fn main() {"#;
     check_code("rs", [opening, "show(CALL);", "}"], |path| compile_and_run("rustc", &["-Dwarnings"], path));
 }
+
+#[test]
+fn a_misere_position_that_does_not_exist_is_left_blank() {
+    for call in ["table(Misere, [Odd(2), Odd(3)])", "table(fn(n) = Misere(Odd(n)), 2..3)"] {
+        assert!(run(Some(Style::PLAIN), call).unwrap().contains("blank: no such position"), "{call}");
+    }
+}

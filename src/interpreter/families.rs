@@ -61,7 +61,9 @@ impl ScriptHost<'_> {
         family: &Value,
         args: &[Value],
     ) -> Result<Option<Value>> {
-        if let Filled::Call(Callable::Game(game), args) = machine.fill(family, args, None)? {
+        if let Filled::Call(Callable::Game(game), args) = machine.fill(family, args, None)?
+            && Some(game) != machine.program.misere
+        {
             return machine
                 .exists(game, &args)?
                 .then(|| self.oracle.ask_part(machine, question, game, &args))

@@ -2,11 +2,11 @@
 //!
 //! Each position is expanded once, or a few times if it is wide. It gives up on meeting a cycle.
 
+use super::backlog::{Backlog, Scratch, Share};
 use super::descent::comes_round;
 use super::lookahead::Lookahead;
 use crate::diagnostic::Result;
-use crate::game::{Copies, Entry, InstanceId, Marks, OptionBuffer, PartKey, ValueCell, ValueStore, split_options};
-use crate::solve::memory::Memory;
+use crate::game::{Copies, Entry, OptionBuffer, PartKey};
 use crate::solve::portfolio::{Engine, Need, Outlook, Worker};
 use crate::solve::value::Nimber;
 use crate::solve::window::{Attempt, Windows};
@@ -20,11 +20,7 @@ const MOST_KEPT_VALUES: usize = 128;
 
 struct Frame {
     part: PartKey,
-    /// Where its entries start in `pending` and in `values`.
-    pending: u32,
-    values: u32,
-    /// A bit for each value below 64 that isn't in `values`.
-    small: u64,
+    share: Share,
     /// How many times it has been expanded without keeping all that the mex needs. 0 if it kept all.
     batches: u32,
 }
@@ -33,8 +29,7 @@ struct Frame {
 #[derive(Default)]
 pub struct MexStack {
     frames: Vec<Frame>,
-    pending: Vec<Entry>,
-    values: Vec<u32>,
+    backlog: Backlog,
     /// How many positions have been solved since the last look at the outlook.
     pub(super) solved: u64,
     /// How many have had their options listed, and how many were solved faster than that.
@@ -50,9 +45,8 @@ pub struct Tools {
     /// An empty stack that has room.
     pub spare: MexStack,
     unsolved: Vec<PartKey>,
-    cells: Vec<ValueCell>,
     options: OptionBuffer,
-    marks: Marks,
+    scratch: Scratch,
     /// How many more single sweeps have missed of late than have not.
     missed_sweeps: u32,
 }
@@ -135,25 +129,19 @@ impl Mex<'_, '_> {
             }
             self.open(root, 0)?;
         }
-        while let Some(batches) = self.stack.frames.last().map(|frame| frame.batches) {
-            let MexStack { frames, pending, values, .. } = &mut *self.stack;
-            let Some(option) = split_options(&pending[frames[frames.len() - 1].pending as usize..]).next_back() else {
-                self.close()?;
-                continue;
-            };
-            match option_value(option, self.worker.memory) {
-                Ok(Nimber(value)) => {
-                    match frames.last_mut() {
-                        Some(frame) if value < 64 => frame.small |= 1 << value,
-                        _ => values.extend(u32::try_from(value).ok().filter(|_| batches == 0)),
-                    }
-                    pending.truncate(pending.len() - option.len());
-                }
-                Err(part) if comes_round(frames, part, |frame| frame.part) || self.worker.memory.is_general(part) => {
+        while let MexStack { frames, backlog, .. } = &mut *self.stack
+            && let Some(frame) = frames.last_mut()
+        {
+            match backlog.settle(&mut frame.share, |part| self.worker.memory.acyclic_value(part)) {
+                None => self.close()?,
+                Some(part) if comes_round(frames, part, |frame| frame.part) || self.worker.memory.is_general(part) => {
                     return Ok(false);
                 }
-                Err(part) if self.worker.take_shortcut(part, Need::Value)? || self.try_sweep(part)? => {}
-                Err(part) => self.open(part, 0)?,
+                Some(part) => {
+                    if !self.worker.take_shortcut(part, Need::Value)? && !self.try_sweep(part)? {
+                        self.open(part, 0)?;
+                    }
+                }
             }
         }
         Ok(true)
@@ -179,7 +167,7 @@ impl Mex<'_, '_> {
             return Ok(false);
         }
         let Worker { memory, rules, budget, .. } = self.worker;
-        let solved = memory.acyclic.sweep((part, length), &mut self.tools.marks, *rules, budget)?;
+        let solved = memory.acyclic.sweep((part, length), &mut self.tools.scratch.marks, *rules, budget)?;
         (self.stack.solved, self.stack.swept) = (self.stack.solved + solved, self.stack.swept + solved);
         Ok(memory.acyclic.store(part.instance).and_then(|store| store.in_array(part.key)).is_some())
     }
@@ -201,10 +189,10 @@ impl Mex<'_, '_> {
 
     #[inline(always)]
     fn try_windows(&mut self, part: PartKey, ahead: u64) -> Result<Attempt> {
-        let (Tools { windows, marks, unsolved, .. }, Worker { memory, rules, budget, .. }) =
+        let (Tools { windows, scratch, unsolved, .. }, Worker { memory, rules, budget, .. }) =
             (&mut *self.tools, &mut *self.worker);
         unsolved.clear();
-        let attempt = windows.attempt((part, ahead), memory, marks, unsolved, *rules, budget)?;
+        let attempt = windows.attempt((part, ahead), memory, &mut scratch.marks, unsolved, *rules, budget)?;
         *if let Attempt::Declined = attempt { &mut self.stack.listed } else { &mut self.stack.swept } += 1;
         Ok(attempt)
     }
@@ -217,136 +205,53 @@ impl Mex<'_, '_> {
 
     /// Expands a part, and either solves it or leaves a frame for it. After an error the stack is as it was.
     fn open(&mut self, part: PartKey, batches: u32) -> Result<()> {
-        let (pending, values) = (self.stack.pending.len(), self.stack.values.len());
-        let mut frame = Frame { part, pending: pending as u32, values: values as u32, small: 0, batches: 0 };
         match self.try_windows(part, 1)? {
             Attempt::Solved(value) => return self.record(part, value),
             Attempt::Waiting => {
-                self.wait_for_unsolved(frame, batches);
+                self.wait_for_unsolved(part, batches);
                 return Ok(());
             }
             Attempt::Declined => self.tools.unsolved.clear(),
         }
-        self.worker.rules.expand(part, Copies::AtMostThree, &mut self.tools.options)?;
-        self.worker.budget.spend(8 + self.tools.options.entries.len())?;
-        let small = self.mark_options();
-        let (stack, memory) = (&mut *self.stack, &*self.worker.memory);
-        frame.small = small.unwrap_or(0);
-        if stack.pending.len() == pending {
-            stack.values.truncate(values);
-            return self.record(part, small.map_or_else(|| self.tools.marks.mex().0 as u32, u64::trailing_ones));
-        } else if stack.pending.len() - pending > FIRST_BATCH << batches.min(20)
-            || stack.values.len() - values > MOST_KEPT_VALUES
+        let (Tools { options, scratch, unsolved, .. }, backlog) = (&mut *self.tools, &mut self.stack.backlog);
+        self.worker.rules.expand(part, Copies::AtMostThree, options)?;
+        self.worker.budget.spend(8 + options.entries.len())?;
+        let memory = &*self.worker.memory;
+        let share = backlog.sort_out(&options.entries, (&memory.acyclic, |part| memory.tabled_value(part)), scratch);
+        let (pending, values) = (share.pending as usize, share.values as usize);
+        if backlog.pending.len() == pending {
+            let value = backlog.take_mex(share, &mut scratch.marks);
+            return self.record(part, value);
+        } else if backlog.pending.len() - pending > FIRST_BATCH << batches.min(20)
+            || backlog.values.len() - values > MOST_KEPT_VALUES
         {
-            let parts = stack.pending.drain(pending..).map(|entry| entry.part);
-            self.tools.unsolved.extend(parts.filter(|&part| memory.acyclic_value(part).is_none()));
-            stack.values.truncate(values);
-            self.wait_for_unsolved(frame, batches);
+            let parts = backlog.pending.drain(pending..).map(|entry| entry.part);
+            unsolved.extend(parts.filter(|&part| memory.acyclic_value(part).is_none()));
+            backlog.values.truncate(values);
+            self.wait_for_unsolved(part, batches);
         } else {
-            stack.frames.push(frame);
+            self.stack.frames.push(Frame { part, share, batches: 0 });
         }
         Ok(())
     }
 
-    /// Marks the value of each option that has one, keeping those that are new. The other options become pending.
-    /// Where all values are small it gives a bit for each instead.
-    #[inline(never)]
-    fn mark_options(&mut self) -> Option<u64> {
-        let (Tools { options, cells, marks, .. }, MexStack { values, pending, .. }) =
-            (&mut *self.tools, &mut *self.stack);
-        let memory = &*self.worker.memory;
-        let store = memory.acyclic.store_of(&options.entries);
-        if let Some(ValueStore::Narrow(store)) = store {
-            let mut seen = 0;
-            store.look_up(&options.entries, |entry, cell| match ValueCell::from(cell).small() {
-                Some(value) => seen |= 1 << (value % 64),
-                None if store.has_axes()
-                    && let Some(Nimber(value @ ..64)) = memory.tabled_value(entry.part) =>
-                {
-                    seen |= 1 << value
-                }
-                None => pending.push(*entry),
-            });
-            return Some(seen);
-        }
-        marks.start(options.entries.len());
-        // Each value is written past those that are kept, which saves a branch on whether it is new.
-        let (mut kept, mut sum, mut first, mut is_known) = (values.len(), 0, 0, true);
-        values.resize(kept + options.entries.len(), 0);
-        if let Some(ValueStore::Wide(store, _)) = store {
-            store.look_up(&options.entries, |entry, cell| {
-                match cell.nimber().or_else(|| memory.tabled_value(entry.part)) {
-                    Some(value) => {
-                        values[kept] = value.0 as u32;
-                        kept += usize::from(marks.add(value));
-                    }
-                    None => pending.push(*entry),
-                }
-            });
-            values.truncate(kept);
-            return None;
-        }
-        memory.acyclic.get_many(&options.entries, cells);
-        for (index, (entry, cell)) in options.entries.iter().zip(cells).enumerate() {
-            match cell.nimber().or_else(|| value_elsewhere(entry.part, memory)) {
-                Some(value) => sum ^= value.0,
-                None => is_known = false,
-            }
-            if entry.joined == 0 {
-                if is_known {
-                    values[kept] = sum as u32;
-                    kept += usize::from(marks.add(Nimber(sum)));
-                } else {
-                    options.entries[first..=index].iter().for_each(|&entry| pending.push(entry));
-                }
-                (sum, first, is_known) = (0, index + 1, true);
-            }
-        }
-        values.truncate(kept);
-        None
-    }
-
     /// Pushes a frame that solves a batch of its unsolved parts, and is then expanded again.
-    fn wait_for_unsolved(&mut self, frame: Frame, batches: u32) {
+    fn wait_for_unsolved(&mut self, part: PartKey, batches: u32) {
         keep_smallest(&mut self.tools.unsolved, FIRST_BATCH << batches.min(20));
-        self.stack.pending.extend(self.tools.unsolved.iter().map(|&part| Entry { part, joined: 0 }));
-        self.stack.frames.push(Frame { batches: batches + 1, ..frame });
+        self.stack.frames.push(Frame { part, share: self.stack.backlog.start(), batches: batches + 1 });
+        self.stack.backlog.pending.extend(self.tools.unsolved.iter().map(|&part| Entry { part, joined: 0 }));
     }
 
     /// Pops the top frame, once nothing that it kept is unsolved. If that fails, the frame below asks for it again.
     fn close(&mut self) -> Result<()> {
-        let Some(Frame { part, values, small, batches, .. }) = self.stack.frames.pop() else { return Ok(()) };
+        let Some(Frame { part, share, batches }) = self.stack.frames.pop() else { return Ok(()) };
         if batches > 0 {
+            self.stack.backlog.values.truncate(share.values as usize);
             return if self.sweep(part, 1)? { Ok(()) } else { self.open(part, batches) };
-        } else if self.stack.values.len() == values as usize {
-            return self.record(part, small.trailing_ones());
         }
-        let (marks, values) = (&mut self.tools.marks, self.stack.values.drain(values as usize..));
-        marks.start(values.len() + 64);
-        let mut small = small;
-        while small != 0 {
-            marks.add(Nimber(small.trailing_zeros().into()));
-            small &= small - 1;
-        }
-        values.for_each(|value| _ = marks.add(Nimber(value.into())));
-        self.record(part, self.tools.marks.mex().0 as u32)
+        let value = self.stack.backlog.take_mex(share, &mut self.tools.scratch.marks);
+        self.record(part, value)
     }
-}
-
-/// The value of an option, or else one of its parts that has none yet.
-#[inline(always)]
-fn option_value(option: &[Entry], memory: &Memory) -> Result<Nimber, PartKey> {
-    let mut sum = Nimber(0);
-    for entry in option {
-        sum = sum ^ memory.acyclic_value(entry.part).ok_or(entry.part)?;
-    }
-    Ok(sum)
-}
-
-/// The value of an entry that the store has none for.
-#[inline(always)]
-fn value_elsewhere(part: PartKey, memory: &Memory) -> Option<Nimber> {
-    if { part.instance } == InstanceId::NONE { Some(Nimber(0)) } else { memory.tabled_value(part) }
 }
 
 /// Keeps the `count` parts with the smallest keys, smallest last. They tend to be the smallest games.

@@ -1,5 +1,6 @@
 //! Depth-first search on an explicit stack, keeping no edges: for values, outcomes and remoteness.
 
+mod backlog;
 mod descent;
 mod lengths;
 mod lookahead;
