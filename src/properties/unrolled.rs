@@ -157,7 +157,8 @@ fn records() {
                 ["0", "2", "3"],
             ],
         );
-        let mut line = || {
+        // The last two options have keys that depend on the values, which rules out unrolling.
+        let mut line = |choices: usize| {
             let option = pick(
                 rng,
                 &[
@@ -168,7 +169,7 @@ fn records() {
                     "{c: m[c] for c in m if c != k}",
                     "{j: 0} | m | {list(m)[m[k] % len(m)]: m[k] - 1, k: 0}",
                     "{c: m[c] - 1 for c in m if m[c] > 1}",
-                ],
+                ][..choices],
             );
             let condition = pick(
                 rng,
@@ -187,7 +188,7 @@ fn records() {
                 format_args!("[{}]", keys.join(", "))
             )
         };
-        let lines = [line(), line()].join("\n");
+        let lines = [line(5), line(7)].join("\n");
         let start = keys.map(|key| format!("{key}: {}", rng.u32(2..6))).join(", ");
         format!("game G(m) {{\n{lines}\n}}\nlet g = G({{{start}}})")
     });

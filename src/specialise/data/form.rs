@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::long_bits::LongDomain;
 use crate::runtime::Value;
 use crate::specialise::sets::Domain;
 
@@ -46,6 +45,16 @@ pub enum Kind {
     Position,
     /// A set of positions, in any order and with repeats.
     Options,
+}
+
+/// Member `i` is bit `i % 64` of word `i / 64`.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct LongDomain {
+    /// A set.
+    pub all: Value,
+    pub row: Form,
+    /// Whether each member is the integer that is its place.
+    pub is_naturals: bool,
 }
 
 impl Form {

@@ -1,54 +1,12 @@
 //! A set as a row of bits of any length, for domains that are too large for two words.
 
 use super::arena::{Arena, Room};
-use super::form::Form;
+use super::form::{Form, LongDomain};
+use super::ones::{Ones, count_ones};
 use super::view::View;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::runtime::Value;
-
-/// Member `i` is bit `i % 64` of word `i / 64`.
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub struct LongDomain {
-    /// A set.
-    pub all: Value,
-    pub row: Form,
-    /// Whether each member is the integer that is its place.
-    pub is_naturals: bool,
-}
-
-/// The places of the ones, from the lowest.
-#[derive(Clone)]
-pub struct Ones<'a> {
-    word: u64,
-    /// The place after the last of that word.
-    end: usize,
-    rest: &'a [i64],
-}
-
-impl<'a> Ones<'a> {
-    pub fn new(words: &'a [i64]) -> Ones<'a> {
-        Ones { word: 0, end: 0, rest: words }
-    }
-}
-
-impl Iterator for Ones<'_> {
-    type Item = usize;
-
-    #[inline]
-    fn next(&mut self) -> Option<usize> {
-        while self.word == 0 {
-            (self.word, self.end) = (*self.rest.split_off_first()? as u64, self.end + 64);
-        }
-        let place = self.end - 64 + self.word.trailing_zeros() as usize;
-        self.word &= self.word - 1;
-        Some(place)
-    }
-}
-
-pub fn count_ones(words: &[i64]) -> usize {
-    words.iter().map(|word| word.count_ones() as usize).sum()
-}
 
 impl LongDomain {
     /// A domain for these values, if they need a long one. Integers that lie close get room to grow to twice as far.

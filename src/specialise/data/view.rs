@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::{slice, str};
 
-use super::form::{Form, Kind};
-use super::long_bits::{LongDomain, Ones, count_ones};
+use super::form::{Form, Kind, LongDomain};
+use super::ones::{Ones, count_ones};
 use crate::runtime::{Range, Value};
 use crate::specialise::sets::{Bits, Domain};
 
