@@ -33,7 +33,7 @@ impl Packing {
 
     pub fn fits(self) -> bool {
         let room = if self.skeleton.is_some() { SKELETON_SHIFT } else { WIDTH_SHIFT - 1 };
-        self.width <= WIDEST_LEAF && self.width * self.count <= room
+        self.width <= WIDEST_LEAF && self.width.saturating_mul(self.count) <= room
     }
 
     pub fn header(self) -> u64 {

@@ -15,22 +15,21 @@ type Point = [i64; MOST_AXES];
 impl<T: Copy + Default + PartialEq> Store<T> {
     /// Grows the array to hold a box that is about to be filled, if that keeps it dense.
     pub fn hold(&mut self, bounds: &DenseBox, budget: &Budget) -> Result<()> {
-        let (count, corners) = (self.count, (bounds.origin, std::array::from_fn(|axis| bounds.last(axis))));
+        let corners = (bounds.origin, std::array::from_fn(|axis| bounds.last(axis)));
         if self.space.key(&corners.1).and_then(|key| self.index(key)).is_none()
             || self.bounds.index(&corners.0, MOST_AXES).is_none()
         {
-            self.count += bounds.volume() / 4;
-            let covered = self.cover(Some(corners), budget);
-            (self.count, self.next_attempt) = (count, 0);
+            let covered = self.cover(Some(corners), bounds.volume() / 4, budget);
+            self.next_attempt = 0;
             covered?;
         }
         Ok(())
     }
 
-    /// The same for all the hashed keys and one more. It says whether it did.
+    /// Grows the array to hold all the hashed keys and one more, if that keeps it dense. It says whether it did.
     pub(super) fn cover_hashed(&mut self, key: u64, budget: &Budget) -> Result<bool> {
         let keys = self.hashed.entries().map(|(key, _)| key).chain([key]);
-        self.cover(corners(keys.map_while(|key| self.space.point(key))), budget)
+        self.cover(corners(keys.map_while(|key| self.space.point(key))), 0, budget)
     }
 
     /// The box that also holds these corners. Each side that moves gets slack, so that copying is amortised.
@@ -63,9 +62,10 @@ impl<T: Copy + Default + PartialEq> Store<T> {
         Some(wider)
     }
 
-    pub(super) fn cover(&mut self, corners: Option<(Point, Point)>, budget: &Budget) -> Result<bool> {
+    /// The keys that are `coming` count towards the density as if they were there.
+    pub(super) fn cover(&mut self, corners: Option<(Point, Point)>, coming: u64, budget: &Budget) -> Result<bool> {
         let Some(wider) = corners.and_then(|corners| self.widened(corners)) else { return Ok(false) };
-        if wider.volume() > 256 + SPARSEST * self.count {
+        if wider.volume() > 256 + SPARSEST * (self.count + coming) {
             self.next_attempt = self.count + self.hashed.len() as u64 / 64;
             return Ok(false);
         }

@@ -226,7 +226,8 @@ impl<T: Copy + Default + PartialEq> Store<T> {
         if self.index(key).is_some() {
             return Ok(true);
         }
-        Ok(self.count >= self.next_attempt && self.cover(self.space.point(key).map(|point| (point, point)), budget)?)
+        Ok(self.count >= self.next_attempt
+            && self.cover(self.space.point(key).map(|point| (point, point)), 0, budget)?)
     }
 
     /// Sets the keys from `first` on, but for those whose cell is the default.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{InstBuilder, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::context::{Status, field};
 use super::emitter::{CellArray, Emitter, TRUSTED};
@@ -66,28 +66,33 @@ impl Emitter<'_> {
         self.seldom(has_kept, |this| _ = this.call(helpers::release, [mark; 3]));
     }
 
-    pub fn open_array(&mut self, peephole: &Arc<Peephole>) -> CellArray {
+    pub fn open_array(&mut self, peephole: &Arc<Peephole>, axes: usize) -> CellArray {
         let base = self.constant(Arc::as_ptr(peephole) as i64);
         let mut load = |offset: usize| self.b.ins().load(I64, TRUSTED, base, offset as i32);
         let sides = [offset_of!(Peephole, origin), offset_of!(Peephole, extent)];
-        let axes = std::array::from_fn(|axis| sides.map(|first| load(first + 8 * axis)));
+        let axes = (0..axes).map(|axis| sides.map(|first| load(first + 8 * axis))).collect();
         CellArray { axes, cells: load(offset_of!(Peephole, cells)), shift: peephole.shift }
     }
 
     pub fn peek(&mut self, peephole: &Arc<Peephole>, point: &[Value]) -> Value {
-        let array = self.open_array(peephole);
+        let array = self.open_array(peephole, point.len());
         self.read_cell(&array, point, -1)
+    }
+
+    /// A row-major index with one more coordinate. It goes to `missed` if that lies outside its axis.
+    pub fn add_axis(&mut self, index: Value, coordinate: Value, [origin, extent]: [Value; 2], missed: Block) -> Value {
+        let offset = self.b.ins().isub(coordinate, origin);
+        let is_outside = self.b.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, offset, extent);
+        self.branch(is_outside, true, missed);
+        let rows = self.b.ins().imul(index, extent);
+        self.b.ins().iadd(rows, offset)
     }
 
     pub fn read_cell(&mut self, array: &CellArray, point: &[Value], outside: i64) -> Value {
         let (cell, missed, done) = (self.b.declare_var(I64), self.b.create_block(), self.b.create_block());
         let mut index = self.constant(0);
-        for (&coordinate, [origin, extent]) in point.iter().zip(array.axes) {
-            let offset = self.b.ins().isub(coordinate, origin);
-            let is_outside = self.b.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, offset, extent);
-            self.branch(is_outside, true, missed);
-            let rows = self.b.ins().imul(index, extent);
-            index = self.b.ins().iadd(rows, offset);
+        for (&coordinate, &axis) in point.iter().zip(&array.axes) {
+            index = self.add_axis(index, coordinate, axis, missed);
         }
         let address = self.element(array.cells, index, array.shift.into());
         let content = match array.shift {

@@ -9,7 +9,7 @@ use hashbrown::HashMap;
 use super::context::{Code, Mode, Status, field};
 use super::helpers;
 use super::interval::Interval;
-use crate::game::{InstanceId, MOST_AXES};
+use crate::game::InstanceId;
 use crate::specialise::kernel::{Atom, Kernel, Var};
 
 /// A value in a register, with its bounds.
@@ -22,7 +22,7 @@ pub struct Word {
 /// What a peephole shows: the origin and extent of each axis, and cells of `1 << shift` bytes.
 #[derive(Clone)]
 pub struct CellArray {
-    pub axes: [[Value; 2]; MOST_AXES],
+    pub axes: Vec<[Value; 2]>,
     pub cells: Value,
     pub shift: u32,
 }

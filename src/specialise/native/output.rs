@@ -307,14 +307,9 @@ impl Emitter<'_> {
     fn cell_of(&mut self, target: &Target, shift: i64, missed: Block) -> Value {
         let mut index = self.constant(0);
         for (axis, &coordinate) in target.words.iter().enumerate() {
-            let [origin, extent] =
-                [field!(bounds.origin), field!(bounds.extent)].map(|first| self.field(first + 8 * axis as i32));
+            let sides = [field!(bounds.origin), field!(bounds.extent)].map(|first| self.field(first + 8 * axis as i32));
             let coordinate = self.atom(coordinate);
-            let offset = self.b.ins().isub(coordinate, origin);
-            let outside = self.b.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, offset, extent);
-            self.branch(outside, true, missed);
-            let rows = self.b.ins().imul(index, extent);
-            index = self.b.ins().iadd(rows, offset);
+            index = self.add_axis(index, coordinate, sides, missed);
         }
         let cells = self.field(field!(cells));
         self.element(cells, index, shift)

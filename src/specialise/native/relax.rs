@@ -6,7 +6,7 @@ use cranelift_codegen::ir::types::I64;
 
 use super::context::{FUEL, FUEL_PER_SWEEP, Status, field};
 use super::emitter::{Emitter, TRUSTED};
-use crate::game::Mark;
+use crate::game::{MOST_AXES, Mark};
 use crate::specialise::kernel::{Kernel, Target};
 
 impl Emitter<'_> {
@@ -19,7 +19,8 @@ impl Emitter<'_> {
         self.b.def_var(changes, none);
         // The fewer loads a turn has, the more turns can wait for memory at once.
         let (by_option, end) = (self.field(field!(marks_by_option)), self.field(field!(cells_end)));
-        self.patches = self.kernel.neighbours.iter().map(|(instance, it)| (*instance, self.open_array(it))).collect();
+        self.patches =
+            self.kernel.neighbours.iter().map(|(instance, it)| (*instance, self.open_array(it, MOST_AXES))).collect();
         self.fall_into(turn);
         let (listed, cells, so_far) = (self.b.use_var(place), self.field(field!(cells)), self.b.use_var(changes));
         let index = self.b.ins().load(I64, TRUSTED, listed, 0);

@@ -154,7 +154,9 @@ impl Nested {
         let is_signed = all < 0;
         let width =
             1 + if is_signed { leaves.iter().fold(1, |all, &leaf| all | folded(leaf)) } else { all as u64 }.ilog2();
-        if width >= 32 || width as usize * leaves.len() > SKELETON_SHIFT as usize {
+        let count = leaves.len().try_into().unwrap_or(u32::MAX);
+        let packing = Packing { skeleton: Some(number as u64), width, count };
+        if !packing.fits() {
             leaves.push(number as i64);
             return interner.key(leaves, budget);
         }
@@ -162,7 +164,7 @@ impl Nested {
             true => SIGNED | leaves.iter().fold(0, |key, &leaf| key << width | folded(leaf)),
             false => leaves.iter().fold(0, |key, &leaf| key << width | leaf as u64),
         };
-        Ok(u64::from(width) << WIDTH_SHIFT | (number as u64) << SKELETON_SHIFT | packed)
+        Ok(packing.header() | packed)
     }
 
     /// The key of arguments that are all positions, if they have the latest skeleton and pack. Compounds make little else.

@@ -216,7 +216,9 @@ impl<'a> Builder<'a> {
             return place;
         }
         let Some(signature) = self.signature(part) else {
-            self.input.is_none().then_some(()).ok_or(UNFIT)?;
+            if self.input.is_some() {
+                return Err(UNFIT);
+            }
             let words = self.foreign_words(Operation::Part(part.game), &part.args, Form::Tuple(vec![Form::Int; 2]))?;
             return Ok(Place::Found([words[0], words[1]]));
         };

@@ -221,10 +221,9 @@ impl<'a> Builder<'a> {
             BinaryOp::Subtract => SetOp::Difference,
             _ => SetOp::SymmetricDifference,
         };
-        Ok(match set_op {
-            _ if **domain == Domain::Board => self.set_op(set_op, [a, b].concat()),
-            SetOp::Difference => self.without(a, [b[0], b[1]]),
-            _ => [self.index_op(op, a[0], b[0]), self.index_op(op, a[1], b[1]), a[2]],
+        Ok(match **domain {
+            Domain::Board => self.set_op(set_op, [a, b].concat()),
+            _ => [self.on_words(op, a[0], b[0]), self.on_words(op, a[1], b[1]), a[2]],
         })
     }
 
