@@ -1,14 +1,13 @@
 //! Counts work, and now and then looks at the clock, the memory and the interrupt flag.
 
 use std::io;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use super::company::Company;
 use super::counter::Counter;
+use super::interrupt::Interrupt;
 use super::memory_limit::MemoryLimit;
 use super::progress::Progress;
-use super::threads::STACK;
 use crate::diagnostic::{Error, ErrorKind, Result, Stop};
 use crate::platform::{Files, Platform, release_freed_memory};
 
@@ -18,11 +17,6 @@ const NEVER: u64 = u64::MAX;
 const NANOSECONDS_BETWEEN_MEMORY_LOOKS: u64 = 2_000_000;
 /// Smaller allocations are left to the regular look at the memory.
 const LARGE_ALLOCATION: u64 = 1 << 20;
-
-/// The memory and the addresses that are set aside for each thread. The C library's allocator maps 128 MiB for one.
-const THREAD_MEMORY: u64 = 16 << 20;
-const THREAD_ADDRESSES: u64 = (256 << 20) + STACK as u64;
-const MOST_THREADS: usize = 256;
 
 /// How much a script may use.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,42 +31,17 @@ pub struct Limits {
     pub threads: Option<usize>,
 }
 
-/// Stops a running script from another thread or a signal handler.
-#[derive(Clone, Debug, Default)]
-pub struct Interrupt(Arc<AtomicBool>);
-
-impl Interrupt {
-    /// Makes the current computation end with [`ErrorKind::Interrupted`].
-    pub fn raise(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-
-    fn lower(&self) {
-        self.0.store(false, Ordering::Relaxed);
-    }
-
-    /// For a signal handler to set.
-    pub(crate) fn flag(&self) -> Arc<AtomicBool> {
-        self.0.clone()
-    }
-}
-
 /// One worker's view of the limits. A clone is for another worker, and shares the interrupt flag.
 #[derive(Clone, Debug)]
 pub struct Budget {
     pub progress: Progress,
-    limits: Limits,
-    platform: Platform,
+    pub(super) limits: Limits,
+    pub(super) platform: Platform,
     interrupt: Interrupt,
-    /// Threads that work together share it, and all yield once it is raised.
-    recall: Interrupt,
+    pub(super) company: Company,
     /// Times are in nanoseconds from this.
     origin: Duration,
-    deadline: Counter,
+    pub(super) deadline: Counter,
     memory_seen_at: Counter,
     memory_alarms: Counter,
     /// It wraps below 0.
@@ -97,7 +66,7 @@ impl Budget {
             progress: Progress::default(),
             limits,
             interrupt: Interrupt::default(),
-            recall: Interrupt::default(),
+            company: Company::default(),
             origin: platform.clock.now(),
             platform,
             deadline: NEVER.into(),
@@ -122,31 +91,6 @@ impl Budget {
     /// The `Patience` of a read. Our error travels inside the `io::Error`.
     pub fn patience(&self) -> impl Fn() -> io::Result<()> {
         || self.check_clock().map(drop).map_err(|stop| io::Error::other(stop.with_note("it was waiting for input")))
-    }
-
-    /// As many as are allowed and fit the memory.
-    pub fn threads(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let allowed = if cfg!(feature = "parallel") { self.limits.threads.unwrap_or_else(cores) } else { 1 };
-        let mapped = self.platform.gauge.free_addresses().map_or(u64::MAX, |free| free / 2 / THREAD_ADDRESSES);
-        allowed.min(mapped.min(self.headroom() / THREAD_MEMORY).min(MOST_THREADS as u64) as usize).max(1)
-    }
-
-    /// One for each of some threads that work together. Their work is not counted here.
-    pub fn for_threads(&self, count: usize) -> Vec<Budget> {
-        let limits = Limits { threads: Some(1), ..self.limits };
-        vec![Budget { limits, recall: Interrupt::default(), ..self.aside() }; count]
-    }
-
-    /// Makes this thread yield, and those that it works with.
-    pub fn recall(&self) {
-        self.recall.raise();
-    }
-
-    /// Lets a thread that was recalled work again, for as long as its leader may.
-    pub fn rejoin(&self, leader: &Budget) {
-        self.recall.lower();
-        self.deadline.set(leader.deadline.get());
     }
 
     fn memory_limit(&self) -> MemoryLimit {
@@ -206,7 +150,7 @@ impl Budget {
     #[inline]
     pub fn reserve<T>(&self, count: u64) -> Result<()> {
         let bytes = count.saturating_mul(size_of::<T>() as u64);
-        if bytes < LARGE_ALLOCATION { Ok(()) } else { self.check_memory(bytes) }
+        if bytes < LARGE_ALLOCATION { Ok(()) } else { self.check_memory(bytes).map(|()| self.company.grow(bytes)) }
     }
 
     /// One with the same limits, whose work is not counted here and which no allowance stops.
@@ -234,7 +178,7 @@ impl Budget {
     /// The most that may be resident. Under `ulimit -v` it moves, as stacks and threads take addresses, and it
     /// leaves room for all that is held to double.
     fn ceiling(&self, resident: u64) -> u64 {
-        let limit = self.memory_limit().bytes();
+        let limit = self.company.share_of(self.memory_limit().bytes());
         self.platform.gauge.free_addresses().map_or(limit, |free| limit.min(resident.saturating_add(free) / 3))
     }
 
@@ -303,15 +247,16 @@ impl Budget {
         let result = attempt();
         self.allowed_until.set(outer);
         match result {
-            Err(error) if error.stop() == Stop::Yield && own < outer && !self.recall.is_raised() => Ok(None),
+            Err(error) if error.stop() == Stop::Yield && own < outer && !self.company.recall.is_raised() => Ok(None),
             other => other.map(Some),
         }
     }
 
     #[cold]
     fn refuel(&self) -> Result<()> {
+        self.company.wait_for_a_core();
         self.check()?;
-        if self.spent() >= self.allowed_until.get() || self.recall.is_raised() {
+        if self.spent() >= self.allowed_until.get() || self.company.recall.is_raised() {
             return Err(Error::yielding());
         }
         self.set_fuel(TANK);

@@ -128,6 +128,18 @@ pub enum Action {
     If(Expr, Box<[Action; 2]>),
 }
 
+impl Action {
+    /// Whether it, or one inside it, presents something by one of these built-ins.
+    pub fn presents(&self, builtins: &[Builtin]) -> bool {
+        match self {
+            Action::Present(builtin, ..) => builtins.contains(builtin),
+            Action::For(_, body) => body.iter().any(|action| action.presents(builtins)),
+            Action::If(_, branches) => branches.iter().any(|action| action.presents(builtins)),
+            Action::Bind(_) | Action::Show(_) | Action::Assert { .. } => false,
+        }
+    }
+}
+
 impl Expr {
     /// The locals that it takes from outside, in order.
     pub fn free_locals(&self) -> Vec<LocalId> {

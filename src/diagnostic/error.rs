@@ -187,6 +187,10 @@ impl Error {
         matches!(self.stop(), Stop::Yield | Stop::Needs(_))
     }
 
+    pub(crate) fn is_fault(&self) -> bool {
+        matches!(self.stop(), Stop::Fault(_))
+    }
+
     pub(crate) fn is_overflow(&self) -> bool {
         self.stop() == Stop::Fault(Fault::Overflow)
     }
@@ -228,7 +232,7 @@ impl Error {
 /// The one way to swallow an error, for work on positions that play may never reach. Every other stop goes through.
 pub(crate) fn unless_faulty<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
-        Err(error) if matches!(error.stop(), Stop::Fault(_)) => Ok(None),
+        Err(error) if error.is_fault() => Ok(None),
         other => other.map(Some),
     }
 }

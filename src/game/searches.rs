@@ -21,6 +21,7 @@ pub trait Searches: Moves {
     fn traits(&mut self, part: PartKey, scratch: &mut OptionBuffer) -> Result<Traits>;
 
     /// Like [`Moves::expand`] with at most three copies, but it may stop once the watcher has had enough.
+    /// After a fault, the options are those that a watcher would have been shown.
     ///
     /// The keys are *on loan*: until the rules give one out in some other way, it may be taken back and used again.
     fn borrow_options(&mut self, part: PartKey, options: &mut OptionBuffer, watcher: Option<Watcher>) -> Result<()>;

@@ -68,7 +68,7 @@ impl Interpreter {
         let outer = [&[&given][..], &self.definitions.layers()].concat();
         let steps = self.loader.compile(&mut self.machine.program, &statements, &outer, &[])?.steps;
         self.warn(&steps, console);
-        steps.iter().flatten().try_for_each(|step| self.run_step(step, &mut WithoutValues(console)))
+        self.run_steps(&steps, &mut WithoutValues(console)).map_err(|stop| stop.1)
     }
 }
 

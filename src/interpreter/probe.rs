@@ -13,6 +13,11 @@ impl Interpreter {
         self.oracle.solver.hurry_crews();
     }
 
+    #[cfg(feature = "parallel")]
+    pub(crate) fn hurry_scouts(&mut self) {
+        self.oracle.solver.hurry_scouts();
+    }
+
     /// Presses Ctrl-C after this many more payments to the budget.
     pub(crate) fn interrupt_after(&mut self, payments: Option<u64>) {
         self.machine.budget.payments_left.set(payments.unwrap_or(u64::MAX));

@@ -9,7 +9,7 @@ use super::cycle_notes::CycleNotes;
 use super::loader::Loader;
 use crate::budget::Budget;
 use crate::compile::{Builtin, GameId};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result, Stop};
 use crate::game::PartKey;
 use crate::runtime::{Machine, Part, Site, Value, natural};
 use crate::solve::{Engine, Outcome, Solver, plan};
@@ -77,7 +77,9 @@ impl Oracle {
         }
         machine.check_exists(game, args)?;
         let (mut answering, mut rules) = self.split(machine);
-        answering.about(&mut rules, question, &Asked { keys: smallvec![key], ..Asked::default() })
+        answering
+            .about(&mut rules, question, &Asked { keys: smallvec![key], ..Asked::default() })
+            .or_else(|error| self.ask_again(error, machine, question, &Value::position([machine.part(game, args)])?))
     }
 
     pub(super) fn split<'a>(&'a mut self, machine: &'a mut Machine) -> (Answering<'a>, ScriptRules<'a>) {
@@ -88,8 +90,25 @@ impl Oracle {
     }
 
     pub fn ask(&mut self, machine: &mut Machine, question: Builtin, position: &Value) -> Result<Value> {
+        self.answer(machine, question, position).or_else(|error| self.ask_again(error, machine, question, position))
+    }
+
+    fn answer(&mut self, machine: &mut Machine, question: Builtin, position: &Value) -> Result<Value> {
         let (mut answering, rules) = self.split(machine);
         answering.answer(rules.machine, rules.book, question, position)
+    }
+
+    /// Which fault threads come to first is a matter of timing, so the one to report is found by one thread that
+    /// remembers nothing. If that is stopped, the fault in hand will do.
+    #[cold]
+    fn ask_again(&self, error: Error, machine: &Machine, question: Builtin, position: &Value) -> Result<Value> {
+        if !error.is_fault() || !self.solver.may_depend_on_threads() || machine.budget.has_allowance() {
+            return Err(error);
+        }
+        let budget = Arc::new(machine.budget.aside());
+        let ask = || self.blank(budget.clone()).answer(&mut machine.fork(budget.clone()), question, position);
+        let answer = budget.afresh().on_one_thread(ask);
+        answer.map_err(|again| if matches!(again.stop(), Stop::Limit | Stop::Interrupted) { error } else { again })
     }
 
     pub fn run_site(&mut self, machine: &mut Machine, site: &Arc<Site>, inputs: &[Value]) -> Result<Option<Value>> {

@@ -174,8 +174,7 @@ impl Interpreter {
             if let Some(kept) = kept {
                 this.oracle.attach(kept, &mut this.machine, &this.loader)?;
             }
-            let ran =
-                steps.iter().flatten().filter(|_| !job.check_only).try_for_each(|step| this.run_step(step, console));
+            let ran = if job.check_only { Ok(()) } else { this.run_steps(&steps, console).map_err(|stop| stop.1) };
             this.oracle.save(&mut this.machine).and(ran)
         })
     }
@@ -261,15 +260,15 @@ impl Interpreter {
         let steps = self.definitions.redefine(&statements, &mut self.loader, &mut self.machine.program);
         let steps = steps.inspect_err(|_| self.definitions.restore(&before))?;
         self.warn(&steps, console);
-        for (index, step) in steps.iter().enumerate().filter(|_| effort == Effort::Run) {
-            if let Some(Err(error)) = step.as_ref().map(|step| self.run_step(step, console)) {
-                if error.kind() == ErrorKind::Interrupted {
-                    self.keep_finished(&statements, index, &before);
-                } else {
-                    self.definitions.restore(&before);
-                }
-                return Err(error);
+        if effort == Effort::Run
+            && let Err((index, error)) = self.run_steps(&steps, console)
+        {
+            if error.kind() == ErrorKind::Interrupted {
+                self.keep_finished(&statements, index, &before);
+            } else {
+                self.definitions.restore(&before);
             }
+            return Err(error);
         }
         Ok(())
     }
@@ -343,7 +342,24 @@ impl Interpreter {
         self.oracle = Oracle::new(self.machine.budget.clone(), self.settings.engine, self.native_code);
     }
 
-    pub(super) fn run_step(&mut self, step: &Step, console: &mut dyn Console) -> Result<()> {
+    /// An error comes with the place of its step.
+    pub(super) fn run_steps(
+        &mut self,
+        steps: &[Option<Step>],
+        console: &mut dyn Console,
+    ) -> Result<(), (usize, Error)> {
+        // These views show as much as the solver has come to know, which threads would leave to chance.
+        let views = [Builtin::Explain, Builtin::Draw, Builtin::Play];
+        let last_view = steps.iter().rposition(|step| step.as_ref().is_some_and(|step| step.action.presents(&views)));
+        let budget = self.machine.budget.clone();
+        for (index, step) in steps.iter().enumerate() {
+            let mut run = || step.as_ref().map_or(Ok(()), |step| self.run_step(step, console));
+            if Some(index) <= last_view { budget.on_one_thread(run) } else { run() }.map_err(|error| (index, error))?;
+        }
+        Ok(())
+    }
+
+    fn run_step(&mut self, step: &Step, console: &mut dyn Console) -> Result<()> {
         self.machine.load();
         let asked = match step.action {
             Action::Show(Expr { kind: ExprKind::Call(Callable::Builtin(builtin), _), .. }) => Some(builtin),

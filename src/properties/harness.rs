@@ -29,6 +29,17 @@ impl Session {
         Session::on(interpreter, format!("engine {engine:?}, native {native_code:?}, {threads} threads"), script)
     }
 
+    /// The answer, or the error with all its notes.
+    #[cfg(feature = "parallel")]
+    pub fn in_full(&mut self, code: &str) -> String {
+        self.transcript.extend([code, "\n"]);
+        let mut lines = Lines::default();
+        match self.interpreter.enter(crate::Source::new("input", code), &mut lines) {
+            Ok(()) => lines.0.join("\n"),
+            Err(error) => format!("error: {error} {:?}", error.0.notes),
+        }
+    }
+
     /// Asks, and presses Ctrl-C after this many payments to the budget. `None` if that stopped it.
     pub fn ask_until(&mut self, code: &str, payments: u64) -> Option<Answer> {
         self.transcript += &format!("# Ctrl-C after {payments} payments\n");

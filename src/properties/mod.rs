@@ -22,6 +22,8 @@ mod plain;
 pub mod probe;
 #[cfg(feature = "jit")]
 mod rounds;
+#[cfg(feature = "parallel")]
+mod scouts;
 mod series;
 #[cfg(feature = "jit")]
 mod sets;

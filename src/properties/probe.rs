@@ -78,3 +78,17 @@ pub fn record_unrolled(finished: bool) {
 pub fn take_unrolled() -> Runs {
     UNROLLED_RUNS.take()
 }
+
+thread_local! {
+    static SCOUTED: Cell<u64> = const { Cell::new(0) };
+}
+
+pub fn count_scouted() {
+    SCOUTED.set(SCOUTED.get() + 1);
+}
+
+/// How many questions of this thread a scout has answered since the last call.
+#[cfg(feature = "parallel")]
+pub fn take_scouted() -> u64 {
+    SCOUTED.take()
+}

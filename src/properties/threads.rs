@@ -72,12 +72,71 @@ fn a_fault_reads_as_it_does_on_one_thread() {
         let script = format!(
             "game G(x) {{ move G([if k < i then x[k] else min(x[k], j) for k in 0..<len(x)])
                 for i in 0..<len(x) for j in 0..<x[i] if 100 / (sum(k * k for k in x) - {}) < 1000 }}",
-            rng.u32(20..90)
+            rng.u32(20..250)
         );
-        let mut alone = Session::new(&script, Some(Engine::Acyclic), NativeCode::Never);
-        let mut crew = Session::on_threads(&script, Some(Engine::Acyclic), NativeCode::Never, 3);
-        assert_eq!(crew.ask("grundy(G([6] * 5))"), alone.ask("grundy(G([6] * 5))"));
+        let [alone, crew] = [1, 3].map(|threads| {
+            let mut session = Session::on_threads(&script, Some(Engine::Acyclic), NativeCode::Never, threads);
+            ["grundy(G([8] * 6))", "sum(grundy(G([k] * 6)) for k in 7..9)"].map(|question| session.in_full(question))
+        });
+        assert_eq!(crew, alone);
     });
+}
+
+/// Dominoes on a board, with one more line of moves for about one position in `rarity`.
+fn board_with(line: &str, rarity: u32, rng: &mut Rng) -> String {
+    let (factor, residue) = (rng.u32(3..99), rng.u32(..rarity));
+    format!(
+        "game G(x) {{
+            move sum(G(canonical(r)) for r in regions(x - {{(a, b), c}})) for (a, b) in x for c in [(a + 1, b), (a, b + 1)] if c in x
+            move {line} if len(x) > 7 and sum((a * {factor} + b * 17 + 5) ** 3 for (a, b) in x) % {rarity} == {residue}
+        }}
+        let g = G(grid({}, 4))",
+        rng.u32(4..7)
+    )
+}
+
+#[test]
+fn a_long_search_fails_only_if_it_must() {
+    let mut failures = Vec::new();
+    for_seeds(40, |rng| {
+        let (rarity, seed) = (pick(rng, &[7, 31, 101, 499]), rng.u64(..));
+        let script = |line| board_with(line, rarity, &mut Rng::with_seed(seed));
+        let faulty = script("G({(1 / (len(x) - len(x)), 0)})");
+        let [alone, crew] = [1, rng.usize(2..5)].map(|threads| {
+            Session::on_threads(&faulty, Some(Engine::Search), NativeCode::WhenBusy, threads).in_full("grundy(g)")
+        });
+        assert_eq!(crew, alone);
+        failures.push(alone.starts_with("error"));
+        for mend in ["0", "Nim(1)"].into_iter().filter(|_| !alone.starts_with("error")) {
+            assert_eq!(Session::new(&script(mend), Some(Engine::Graph), NativeCode::WhenBusy).text("grundy(g)"), alone);
+        }
+    });
+    assert!(std::env::var("GRUNDY_TEST_SEED").is_ok() || failures.contains(&true) && failures.contains(&false));
+}
+
+#[test]
+fn the_best_move_is_the_same_where_few_positions_have_a_cycle() {
+    for_seeds(30, |rng| {
+        let script = board_with(pick(rng, &["G(x)", "G(x | {(0, 0), (0, 1)})"]), pick(rng, &[31, 101, 499]), rng);
+        let question = format!("best_move(g + Nim({}))", rng.u32(0..4));
+        let [alone, crew] = [1, rng.usize(2..5)].map(|threads| {
+            Session::on_threads(&script, Some(Engine::Search), NativeCode::WhenBusy, threads).text(&question)
+        });
+        assert_eq!(crew, alone);
+        let outcomes = format!("[outcome(h) for h in [{question}, {alone}]]");
+        let outcomes = Session::new(&script, Some(Engine::Graph), NativeCode::WhenBusy).text(&outcomes);
+        assert!(["N", "P", "D"].iter().any(|it| outcomes == format!("{:?}", [it; 2])), "{outcomes}");
+    });
+}
+
+#[test]
+fn questions_before_a_view_stay_on_one_thread() {
+    let mut crew = Session::on_threads("", None, NativeCode::WhenBusy, 3);
+    probe::take_shifts();
+    crew.text("grundy(Cram(grid(5, 5))); for k in 1..1 { explain(Cram(grid(5, 4))) }");
+    assert_eq!(probe::take_shifts(), 0);
+    crew.text("explain(Nim(1)); grundy(Cram(grid(6, 5)))");
+    assert!(probe::take_shifts() > 0);
 }
 
 #[test]

@@ -3,8 +3,9 @@
 //! An analysis may pass over a step only if it has no effect that the analysis would have to model. The matches here
 //! have no `_` arm, so a new step can't be added without saying what it does.
 
-use super::kernel::{Atom, Helper, Node, Op};
+use super::kernel::{Atom, Helper, Kernel, Node, Op, Source};
 use crate::compile::ir::BinaryOp;
+use crate::game::InstanceId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Effects {
@@ -55,6 +56,38 @@ impl Node {
             Node::Set(..) | Node::Retain(_) | Node::Cold | Node::Exit { .. } | Node::Return(_) => NONE,
             Node::Emit(_) | Node::EmitCopies(_) => NONE,
         }
+    }
+}
+
+impl Kernel {
+    /// The instances of its options, if they are all known and it bails at nothing but an overflow.
+    pub fn targets_if_faultless(&self) -> Option<Vec<InstanceId>> {
+        let (mut targets, mut may_fail) = (Vec::new(), false);
+        // The items of loops that count up from a constant, each with that.
+        let mut least = Vec::new();
+        let mut look = |node: &Node| match node {
+            Node::Let(_, Op::Checked(BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply, ..)) => {}
+            &Node::Let(_, Op::Checked(op, _, right)) => {
+                let rising = least.iter().find(|it: &&(Atom, i64)| it.0 == right && it.1 >= 0);
+                may_fail |= match (op, rising.map_or(right, |it| Atom::Const(it.1))) {
+                    (BinaryOp::Power | BinaryOp::ShiftLeft, Atom::Const(0..)) => false,
+                    (op, right) => self::may_fail(op, right),
+                };
+            }
+            &Node::For {
+                item,
+                source: Source::Range { first: Atom::Const(first), step: Atom::Const(1..), .. },
+                ..
+            } => {
+                least.push((Atom::Var(item), first));
+            }
+            Node::Block(..) | Node::For { .. } => {}
+            Node::Emit(parts) => targets.extend(parts.iter().map(|part| part.instance)),
+            Node::EmitCopies(_) | Node::EmitStored { .. } => may_fail = true,
+            _ => may_fail |= node.effects().may_fail,
+        };
+        [&self.existence, &self.body].into_iter().for_each(|nodes| Node::walk(nodes, &mut look));
+        (!may_fail).then_some(targets)
     }
 }
 

@@ -7,11 +7,14 @@ use super::instances::Instances;
 use super::rulebook::Rulebook;
 use super::rules::ScriptRules;
 use crate::budget::Budget;
-use crate::game::{Fork, Forks, Rules};
+use crate::diagnostic::Result;
+use crate::game::{Fork, Forks, InstanceId, Moves, PartKey, Rules};
 use crate::runtime::Machine;
 
 /// With more kinds of part than this, copying them takes longer than a shift.
 const MOST_KINDS: usize = 1 << 14;
+/// So many are built at most, to see whether rules can fail.
+const MOST_KERNELS: usize = 64;
 
 struct ForkedRules {
     machine: Machine,
@@ -56,5 +59,25 @@ impl Rules for ScriptRules<'_> {
         leader.interners().zip(shared).for_each(|(interner, shared)| interner.gather(shared));
         let grown = forks.iter_mut().map(instances).max_by_key(|instances| instances.kinds());
         grown.filter(|grown| grown.kinds() != kinds).map(|grown| leader.adopt(grown)).is_none()
+    }
+
+    fn adopt_instances(&mut self, fork: &mut Box<dyn Fork>) -> bool {
+        let (own, theirs) = (&mut self.book.stock.instances, instances(fork));
+        (0..theirs.count()).map(InstanceId).all(|id| own.instance(theirs.signature(id).clone()) == id)
+    }
+
+    fn cannot_fail(&mut self, part: PartKey) -> Result<bool> {
+        let mut met = vec![part.instance];
+        for place in 0..MOST_KERNELS {
+            let Some(&instance) = met.get(place) else {
+                return Ok(self.key_space(part.instance).point(part.key).is_some());
+            };
+            let kernel = if self.key_space(instance).axes() > 0 { self.kernel(instance)?.ok() } else { None };
+            let Some(targets) = kernel.and_then(|kernel| kernel.targets_if_faultless()) else { break };
+            for target in targets {
+                met.extend((!met.contains(&target)).then_some(target));
+            }
+        }
+        Ok(false)
     }
 }

@@ -236,12 +236,16 @@ impl ScriptRules<'_> {
         Ok((finished? == Some(true)).then_some(scratch.entries.len()))
     }
 
+    /// After a fault, the options are those that came before it.
     pub(super) fn interpret(&mut self, part: PartKey, copies: Copies, options: &mut OptionBuffer) -> Result<()> {
         let (instances, moves) = (&mut self.book.stock.instances, &mut self.book.moves);
         moves.moves.clear();
-        let (game, args) = (instances.signature(part.instance).game, instances.args(self.machine, part)?);
-        self.machine.list_moves(game, &args, Labels::Skipped, moves)?;
         options.entries.clear();
+        let (game, args) = (instances.signature(part.instance).game, instances.args(self.machine, part)?);
+        let fault = match self.machine.list_moves(game, &args, Labels::Skipped, moves) {
+            Err(stop) if !stop.is_fault() => return Err(stop),
+            listed => listed,
+        };
         let (mut keys, budget) = (Vec::new(), &self.machine.budget);
         for found in moves.moves.drain(..) {
             for (part, count) in found.position.terms()?.iter() {
@@ -253,7 +257,7 @@ impl ScriptRules<'_> {
             budget.spend(8)?;
             options.push(keys.drain(..));
         }
-        budget.spend(32)
+        fault.and_then(|()| budget.spend(32))
     }
 
     #[inline(never)]

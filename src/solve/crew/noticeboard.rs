@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::budget::{Budget, prefetch};
+use crate::diagnostic::Result;
 use crate::game::{InstanceId, PartKey};
 
 /// A shift ends when one hand has posted so many cells. The board then stays in the cache.
@@ -80,8 +81,22 @@ impl Noticeboard {
         }
     }
 
-    /// Empties it between shifts. A part may come twice.
-    pub fn take(&self) -> Vec<(PartKey, u32)> {
+    /// Empties it into a table between shifts, and gives the number of notices. A part may come twice.
+    pub fn file<T>(
+        &self,
+        table: &mut T,
+        prefetch: impl Fn(&T, PartKey),
+        mut set: impl FnMut(&mut T, PartKey, u32) -> Result<()>,
+    ) -> Result<usize> {
+        let notices = self.take();
+        for batch in notices.chunks(16) {
+            batch.iter().for_each(|&(part, _)| prefetch(table, part));
+            batch.iter().try_for_each(|&(part, cell)| set(table, part, cell))?;
+        }
+        Ok(notices.len())
+    }
+
+    fn take(&self) -> Vec<(PartKey, u32)> {
         let mut notices = Vec::new();
         for slot in self.0.iter().filter(|slot| slot.key.load(Relaxed) != 0) {
             let (key, rest) = (slot.key.load(Relaxed) ^ FLIP, slot.rest.load(Relaxed));

@@ -31,7 +31,7 @@ impl<H: Send> Crew<H> {
         let bench = |budget| Bench { memory: Memory::default(), desk: Desk::default(), budget: Arc::new(budget) };
         let benches: Vec<Bench> = worker.budget.for_threads(hands.len()).into_iter().map(bench).collect();
         let forks = benches.iter().map(|bench| worker.rules.fork(bench.budget.clone())).collect::<Option<_>>()?;
-        Some(Crew { threads: Threads::start(hands.len()), hands, forks, benches, debt: 0 })
+        Some(Crew { threads: worker.budget.take_threads(hands.len()), hands, forks, benches, debt: 0 })
     }
 
     /// Runs `work` in each hand until it ends in one, or the shift is over. Gives the results of those where it ended.

@@ -12,8 +12,12 @@ pub trait Job {
     /// After a pause it goes on where it was, with whatever a crew has proved meanwhile.
     fn alone(&mut self, worker: &mut Worker) -> Result<Self::Answer>;
 
-    /// `None` if the work so far says that they wouldn't pay.
-    fn hands(&mut self, count: usize, worker: &mut Worker) -> Option<Vec<Self::Hand>>;
+    /// Whether the work so far says that a crew would pay. It is asked even where there is only one thread.
+    fn wants_a_crew(&mut self, _: &mut Worker) -> bool {
+        true
+    }
+
+    fn hands(&mut self, count: usize) -> Vec<Self::Hand>;
 
     fn shift(&mut self, crew: &mut Crew<Self::Hand>, worker: &mut Worker) -> Result<Shift<Self::Answer>>;
 }
@@ -71,8 +75,11 @@ impl<H: Send> Staff<H> {
 
     #[cold]
     fn hire(&mut self, job: &mut impl Job<Hand = H>, worker: &mut Worker) {
-        let hands = Some(worker.budget.threads()).filter(|&count| count > 1).and_then(|count| job.hands(count, worker));
-        self.crew = hands.and_then(|hands| Crew::hire(hands, worker)).map(Box::new);
+        if job.wants_a_crew(worker) {
+            worker.desk.has_wanted_threads = true;
+            let count = Some(worker.budget.threads_for_a_crew()).filter(|&count| count > 1);
+            self.crew = count.and_then(|count| Crew::hire(job.hands(count), worker)).map(Box::new);
+        }
         (self.work_alone, self.crews) = (0, self.crews + if self.crew.is_some() { 1 } else { 4 });
     }
 

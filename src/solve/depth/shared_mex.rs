@@ -39,13 +39,17 @@ impl Job for SharedMex<'_> {
         self.stack.solve(self.root, worker)
     }
 
-    fn hands(&mut self, count: usize, worker: &mut Worker) -> Option<Vec<Hand>> {
-        let poster = (self.stack.lists_most() || worker.desk.pace.patience == 0).then(|| Poster::new(count))?;
+    fn wants_a_crew(&mut self, worker: &mut Worker) -> bool {
+        self.stack.lists_most() || worker.desk.pace.patience == 0
+    }
+
+    fn hands(&mut self, count: usize) -> Vec<Hand> {
+        let poster = Poster::new(count);
         let hand = |seed| {
             let (frames, backlog, options, scratch) = Default::default();
             Hand { seed, poster: poster.clone(), frames, backlog, options, scratch }
         };
-        Some((0..count as u64).map(hand).collect())
+        (0..count as u64).map(hand).collect()
     }
 
     fn shift(&mut self, crew: &mut Crew<Hand>, worker: &mut Worker) -> Result<Shift<Option<Nimber>>> {
@@ -53,17 +57,14 @@ impl Job for SharedMex<'_> {
         let ends = crew.shift(worker, |hand, worker| hand.solve(root, &known, worker));
         worker.memory.acyclic = known;
         let Some(ends) = ends else { return Ok(Shift::Failed) };
-        let notices = crew.hands[0].poster.board.take();
-        for batch in notices.chunks(16) {
-            batch.iter().for_each(|&(part, _)| worker.memory.acyclic.prefetch(part));
-            for &(part, cell) in batch {
-                worker.memory.acyclic.set(part, Nimber(u64::from(cell) - 1), worker.rules, worker.budget)?;
-            }
-        }
-        self.stack.solved += notices.len() as u64;
+        let notices =
+            crew.hands[0].poster.board.file(&mut worker.memory.acyclic, Nimbers::prefetch, |known, part, cell| {
+                known.set(part, Nimber(u64::from(cell) - 1), worker.rules, worker.budget)
+            })?;
+        self.stack.solved += notices as u64;
         let posts = crew.hands.iter_mut().map(|hand| std::mem::take(&mut hand.poster.posts));
         let (all, most) = posts.fold((0, 0), |(all, most), posts| (all + posts, posts.max(most)));
-        let is_wasteful = all == 0 || 4 * notices.len().saturating_sub(most) < all - most;
+        let is_wasteful = all == 0 || 4 * notices.saturating_sub(most) < all - most;
         Ok(match worker.memory.acyclic.get(root) {
             None if is_wasteful || !ends.is_empty() => Shift::Failed,
             None => Shift::Unfinished,

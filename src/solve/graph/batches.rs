@@ -68,9 +68,12 @@ impl<F: Fn(&Memory, PartKey) -> bool> Job for SharedLowering<'_, F> {
         grow_until(self.lowering, usize::MAX, Need::HugeHeap, worker, &self.is_leaf)
     }
 
-    fn hands(&mut self, count: usize, worker: &mut Worker) -> Option<Vec<Hand>> {
-        let (work, growth) = (worker.budget.spent() - self.began.0, self.lowering.size() - self.began.1);
-        (work >= DEAR * growth).then(|| (0..count).map(|_| Hand::new()).collect())
+    fn wants_a_crew(&mut self, worker: &mut Worker) -> bool {
+        worker.budget.spent() - self.began.0 >= DEAR * (self.lowering.size() - self.began.1)
+    }
+
+    fn hands(&mut self, count: usize) -> Vec<Hand> {
+        (0..count).map(|_| Hand::new()).collect()
     }
 
     fn shift(&mut self, crew: &mut Crew<Hand>, worker: &mut Worker) -> Result<Shift<()>> {

@@ -71,7 +71,7 @@ impl Retrograde {
             let may_follow = |source| proved.is_none_or(|proved| proved.state(source) & own == 0);
             if level.len() >= WIDE_LEVEL
                 && let threads @ Threads { count: 2.., .. } =
-                    helpers.get_or_insert_with(|| Threads::start(budget.threads()))
+                    helpers.get_or_insert_with(|| budget.take_threads(budget.threads()))
             {
                 for share in level.chunks(threads.count * WIDE_LEVEL) {
                     let mut shares: Vec<_> = share.chunks(share.len().div_ceil(threads.count)).collect();

@@ -8,7 +8,7 @@ use crate::diagnostic::Result;
 use crate::game::{Copies, PartKey};
 use crate::lower::SumNodes;
 use crate::solve::memory::Memory;
-use crate::solve::portfolio::{Engine, Goal, Link, Measure, Role, Step, Strategy, Worker};
+use crate::solve::portfolio::{Engine, Goal, Handover, Link, Measure, Role, Step, Strategy, Worker};
 use crate::solve::value::{GrundyValue, Outcome};
 
 pub struct WholeGraph;
@@ -60,6 +60,13 @@ impl Strategy for GrowingGraph {
 
     fn takes_cycles(&self) -> bool {
         true
+    }
+
+    fn handover(&self) -> Option<Handover> {
+        Some(|part, (memory, _), worker| match memory.outcome(part) {
+            Some(outcome) => worker.memory.outcomes.set(part, outcome.into(), worker.rules, worker.budget),
+            None => Ok(()),
+        })
     }
 
     fn describe(&self, _: PartKey, _: &mut Worker) -> Result<Vec<String>> {

@@ -5,7 +5,7 @@ use super::saved::SavedHeaps;
 use super::strategy::new_table;
 use super::table::HeapTable;
 use super::tables::Recognition;
-use crate::budget::{Budget, Threads};
+use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::game::{InstanceId, PartKey};
 use crate::solve::portfolio::{Engine, SLICE, Worker};
@@ -127,5 +127,5 @@ fn each_on_its_thread<J: Send, T: Send>(
     run: impl Fn(&mut J) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
     let count = if jobs.len() > 1 { budget.threads().min(jobs.len()) } else { 1 };
-    Threads::start(count).each(jobs, run).into_iter().collect()
+    budget.take_threads(count).each(jobs, run).into_iter().collect()
 }

@@ -57,6 +57,17 @@ impl Solver {
         (self.desk.pace.patience, self.desk.pace.shift) = (0, 1 << 14);
     }
 
+    /// Sends scouts out after the first turn.
+    #[cfg(all(test, feature = "parallel"))]
+    pub fn hurry_scouts(&mut self) {
+        self.desk.pace.scouting = 0;
+    }
+
+    /// Whether what it remembers, and so the way that it goes about a question, may depend on the number of threads.
+    pub fn may_depend_on_threads(&self) -> bool {
+        self.desk.has_wanted_threads
+    }
+
     /// The value of a part, if it is at hand.
     #[inline(always)]
     pub fn known_nimber(&self, part: PartKey) -> Option<Nimber> {

@@ -46,6 +46,8 @@ pub struct Record {
 pub struct Records(Vec<Record>);
 
 impl Declined {
+    pub const FAULT: Declined = Declined::Because("the rules fail at some position");
+
     /// A clause for a person.
     pub fn reason(self) -> Option<&'static str> {
         match self {

@@ -18,12 +18,14 @@ pub struct Pace {
     pub patience: u64,
     /// The most that a thread does before they all meet.
     pub shift: u64,
+    /// The turn after which scouts go out.
+    pub scouting: u64,
 }
 
 impl Default for Pace {
-    /// Each is a hundredth of a second or a few. Starting a crew takes about a thousandth.
+    /// Each is a hundredth of a second or a few. Starting a crew or a scout takes about a thousandth.
     fn default() -> Pace {
-        Pace { patience: 1 << 21, shift: 1 << 22 }
+        Pace { patience: 1 << 21, shift: 1 << 22, scouting: 1 << 23 }
     }
 }
 
@@ -73,7 +75,7 @@ pub fn share(role: Role, leader: Outlook, turn: u64) -> Option<u64> {
         // One more win makes it the leader, and the leader its rival.
         (Role::Rival, _) => (8, 8 * FIRST_TURN),
         // Small questions never get this far.
-        (Role::Prover, _) => (64, 256 * FIRST_TURN),
+        (Role::Prover, _) => (64, 64 * FIRST_TURN),
         // A leader that has solved nothing yet only fills the memory.
         (Role::FarProver, Outlook::Descending | Outlook::Stuck) => return Some(turn.saturating_mul(512)),
         (Role::FarProver, _) => (4, FIRST_TURN),

@@ -38,6 +38,16 @@ pub trait Strategy: Sync {
         false
     }
 
+    /// Whether it reports only a fault that the answer depends on. While it leads, no other reports one.
+    fn goes_round_faults(&self, _: &[PartKey], _: &mut Worker) -> bool {
+        false
+    }
+
+    /// With one it may run as a scout.
+    fn handover(&self) -> Option<Handover> {
+        None
+    }
+
     /// How it solves a part that another task has come to.
     fn shortcut(&self) -> Option<Shortcut> {
         None
@@ -128,13 +138,16 @@ pub enum Need {
 /// Leaves the answer in memory if it can, and says whether it did.
 pub type Shortcut = fn(PartKey, Need, &mut Worker) -> Result<bool>;
 
+/// Takes over from a scout that has answered for a part what the strategy needs to answer at once.
+pub type Handover = fn(PartKey, (&mut Memory, &mut Desk), &mut Worker) -> Result<()>;
+
 pub type Pause = fn(&mut Worker) -> Result<()>;
 
 /// The work between two pauses: some hundredths of a second.
 pub const SLICE: u64 = 1 << 24;
 
 /// The strategies that may run, most preferred first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Roster {
     pub strategies: Vec<&'static dyn Strategy>,
     pub forced: Option<Engine>,
@@ -153,6 +166,9 @@ pub struct Desk {
     pub pace: Pace,
     /// Whether the question has an allowance. It then stays on one thread, where its work is the same in every run.
     pub is_rationed: bool,
+    /// Whether some task has come to where it takes more threads, if there are any. Until then every run is the same.
+    pub has_wanted_threads: bool,
+    pub has_scouts: bool,
 }
 
 pub struct Worker<'a> {

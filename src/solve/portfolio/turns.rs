@@ -6,8 +6,8 @@
 
 use smallvec::SmallVec;
 
-use super::record::{Declined, Fate, Record};
-use super::shares::{FIRST_TURN, GROWTH, HABIT, Outlook, PATIENCE_WITH_SUMS, Role, UPSET, share};
+use super::record::{Declined, Fate};
+use super::shares::{FIRST_TURN, GROWTH, Outlook, PATIENCE_WITH_SUMS, Role, UPSET, share};
 use super::strategy::{Goal, Link, Measure, Step, Strategy, Task, Turn, Worker};
 use crate::diagnostic::{Error, Result, Stop};
 use crate::game::PartKey;
@@ -19,15 +19,15 @@ type Begun<A> = (usize, Box<dyn Task<A>>);
 
 /// A question in progress. A task may hold one for a smaller question.
 pub struct Portfolio<A> {
-    goal: Goal,
-    parts: SmallVec<[PartKey; 2]>,
-    begin: Begin<A>,
+    pub(super) goal: Goal,
+    pub(super) parts: SmallVec<[PartKey; 2]>,
+    pub(super) begin: Begin<A>,
     /// These two are by place in the roster.
-    fates: SmallVec<[Fate; 8]>,
-    tasks: SmallVec<[Begun<A>; 2]>,
-    turn: u64,
+    pub(super) fates: SmallVec<[Fate; 8]>,
+    pub(super) tasks: SmallVec<[Begun<A>; 2]>,
+    pub(super) turn: u64,
     /// It is the answer if no strategy can avoid it.
-    overflow: Option<Error>,
+    fault: Option<Error>,
 }
 
 impl Portfolio<GrundyValue> {
@@ -67,55 +67,9 @@ impl Portfolio<Measure> {
 }
 
 impl<A> Portfolio<A> {
-    fn new(goal: Goal, parts: &[PartKey], begin: Begin<A>) -> Portfolio<A> {
+    pub(super) fn new(goal: Goal, parts: &[PartKey], begin: Begin<A>) -> Portfolio<A> {
         let (fates, tasks) = Default::default();
-        Portfolio { goal, parts: parts.into(), begin, fates, tasks, turn: FIRST_TURN, overflow: None }
-    }
-
-    pub fn finish(mut self, worker: &mut Worker) -> Result<A> {
-        let outer = std::mem::replace(&mut worker.desk.is_rationed, worker.budget.has_allowance());
-        let (before, answer) = (worker.budget.spent(), self.play_out(worker));
-        let work = worker.budget.spent() - before;
-        self.record(worker).into_iter().for_each(|record| record.close_question(work));
-        worker.desk.is_rationed = outer;
-        answer
-    }
-
-    fn play_out(&mut self, worker: &mut Worker) -> Result<A> {
-        if let Some(answer) = self.by_habit(worker)? {
-            return Ok(answer);
-        }
-        loop {
-            self.record(worker).into_iter().for_each(|record| record.turn = self.turn);
-            if let Ok(answer) = self.advance(u64::MAX, worker)? {
-                return Ok(answer);
-            }
-        }
-    }
-
-    /// That of the game, if the question is the value or outcome of one part.
-    #[inline]
-    fn record<'w>(&self, worker: &'w mut Worker) -> Option<&'w mut Record> {
-        let (Goal::Value | Goal::Outcome, [part]) = (self.goal, &self.parts[..]) else { return None };
-        Some(worker.desk.records.of(part.instance))
-    }
-
-    /// In a long run of easy questions, asking every strategy would cost more than the answers.
-    #[inline]
-    fn by_habit(&mut self, worker: &mut Worker) -> Result<Option<A>> {
-        let Some((place, HABIT..)) = self.record(worker).map(|record| record.habit) else { return Ok(None) };
-        let is_willing = worker.roster.strategies[place].role(self.goal, &self.parts, worker) != Role::Idle;
-        let answer = match is_willing.then(|| self.work_on(place, FIRST_TURN, worker)) {
-            Some(Ok(Step::Answered(answer))) => Some(answer),
-            Some(Err(error)) if !error.is_overflow() => return Err(error),
-            _ => None,
-        };
-        let record = worker.desk.records.of(self.parts[0].instance);
-        match answer {
-            Some(_) => (record.asked, record.questions) = (Some(self.parts[0]), record.questions + 1),
-            None => (record.habit, self.tasks) = Default::default(),
-        }
-        Ok(answer)
+        Portfolio { goal, parts: parts.into(), begin, fates, tasks, turn: FIRST_TURN, fault: None }
     }
 
     /// Plays one round, in which the leader gets `most` work at most. Without an answer it gives the leader's outlook.
@@ -134,8 +88,8 @@ impl<A> Portfolio<A> {
                 Step::Declined(_) | Step::Begun(_) => {}
             }
         };
-        if let Some(overflow) = self.overflow.take_if(|_| outlook == Outlook::Exploding && turn > PATIENCE_WITH_SUMS) {
-            return Err(overflow);
+        if let Some(fault) = self.fault.take_if(|_| outlook == Outlook::Exploding && turn > PATIENCE_WITH_SUMS) {
+            return Err(fault);
         }
         for follower in (0..self.fates.len()).filter(|&place| place != leader) {
             let role = match self.role(follower, worker) {
@@ -143,7 +97,7 @@ impl<A> Portfolio<A> {
                 role => role,
             };
             if let Some(work) = share(role, outlook, turn)
-                && let Step::Answered(answer) = self.step(follower, work, worker)?
+                && let Step::Answered(answer) = self.follow(follower, leader, work, worker)?
             {
                 if let ([part], Role::Peer | Role::Rival, UPSET..) = (&self.parts[..], role, work) {
                     let [winner, loser] = [follower, leader].map(|place| Some(worker.roster.strategies[place].name()));
@@ -156,6 +110,23 @@ impl<A> Portfolio<A> {
         }
         self.turn = turn.saturating_mul(GROWTH);
         Ok(Err(outlook))
+    }
+
+    fn follow(&mut self, place: usize, leader: usize, work: u64, worker: &mut Worker) -> Result<Step<A>> {
+        // Its crew would keep the scouts waiting in the leader's turns too.
+        let (budget, stays_alone) = (worker.budget, worker.desk.has_scouts && !worker.budget.has_threads());
+        let mut step = || self.step(place, work, worker);
+        match if stays_alone { budget.on_one_thread(step) } else { step() } {
+            Err(error)
+                if error.is_fault() && worker.roster.strategies[leader].goes_round_faults(&self.parts, worker) =>
+            {
+                self.fault.get_or_insert(error);
+                self.fates[place] = Fate::Declined(Declined::FAULT);
+                self.tasks.retain(|task| task.0 != place);
+                Ok(Step::Declined(Declined::FAULT))
+            }
+            step => step,
+        }
     }
 
     /// A leader may ask for more memory than there is before a prover has had much of a turn.
@@ -172,7 +143,7 @@ impl<A> Portfolio<A> {
         Ok(None)
     }
 
-    fn role(&self, place: usize, worker: &mut Worker) -> Role {
+    pub(super) fn role(&self, place: usize, worker: &mut Worker) -> Role {
         if let Fate::Declined(_) = self.fates[place] {
             return Role::Idle;
         }
@@ -185,19 +156,19 @@ impl<A> Portfolio<A> {
         }
     }
 
-    fn leader(&mut self, worker: &mut Worker) -> Result<usize> {
+    pub(super) fn leader(&mut self, worker: &mut Worker) -> Result<usize> {
         let (mut places, has_opened) = (0..self.fates.len(), self.turn > FIRST_TURN || worker.roster.forced.is_some());
         let favourite = places.clone().find(|&place| has_opened && self.role(place, worker) == Role::Favourite);
         let leader =
             favourite.or_else(|| places.find(|&place| !matches!(self.role(place, worker), Role::Idle | Role::Prover)));
-        leader.ok_or_else(|| self.overflow.take().expect("only an overflow rules out the graph engine"))
+        leader.ok_or_else(|| self.fault.take().expect("only a fault rules out the graph engine"))
     }
 
-    fn step(&mut self, place: usize, work: u64, worker: &mut Worker) -> Result<Step<A>> {
+    pub(super) fn step(&mut self, place: usize, work: u64, worker: &mut Worker) -> Result<Step<A>> {
         let step = match self.work_on(place, work, worker) {
             // A value needs every position that can be reached.
             Err(error) if error.is_overflow() && self.goal != Goal::Value => {
-                self.overflow.get_or_insert(error);
+                self.fault.get_or_insert(error);
                 Step::Declined(Declined::Overflow)
             }
             step => step?,
@@ -222,7 +193,7 @@ impl<A> Portfolio<A> {
         Ok(step)
     }
 
-    fn work_on(&mut self, place: usize, work: u64, worker: &mut Worker) -> Result<Step<A>> {
+    pub(super) fn work_on(&mut self, place: usize, work: u64, worker: &mut Worker) -> Result<Step<A>> {
         let is_peer =
             |other| other != place && matches!(self.role(other, worker), Role::Peer | Role::Rival | Role::Favourite);
         let turn = Turn { work, is_contested: self.tasks.iter().map(|task| task.0).any(is_peer) };

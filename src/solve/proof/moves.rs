@@ -2,14 +2,17 @@
 
 use super::check::Claim;
 use super::strategy::Place;
-use crate::automata::{Automaton, Track};
+use crate::automata::{Automaton, Linear, Track};
 use crate::diagnostic::{Error, Result};
 use crate::game::{Destination, MoveSet, Nimber, PartKey, VALUE};
 use crate::solve::heap::Wanted;
 use crate::solve::portfolio::Worker;
 
+/// Sums are not in the order of their coordinates, so up to this many are all compared.
+const MOST_COMPARED: u128 = 1 << 16;
+
 /// The options with the value `target`, or with any, in order. `None` unless a theorem has answered for the part, and
-/// tells them.
+/// tells them. If one is wanted it is the first with that value, or the last of all, as where they are listed.
 pub fn moves_to(
     part: PartKey,
     target: Option<Nimber>,
@@ -32,9 +35,11 @@ pub fn moves_to(
             // The part is lost, so some other has a winning move.
             (Some(_), Claim::Outcomes) => return Ok((wanted == Wanted::First).then(Vec::new)),
         };
-        for &track in set.parts.iter().flat_map(|part| &part.at).filter(|_| wanted == Wanted::First) {
-            if let Some(least) = moves.minimum(&track.into(), budget)? {
-                moves = moves.and(&Automaton::of_points(moves.base(), &[track], [[least]], budget)?, budget)?;
+        let are_compared = set.parts.len() > 1 && moves.count().is_some_and(|count| count <= MOST_COMPARED);
+        let sign = if target.is_some() { 1 } else { -1 };
+        for &track in set.parts.iter().flat_map(|part| &part.at).filter(|_| wanted == Wanted::First && !are_compared) {
+            if let Some(least) = moves.minimum(&Linear::from(track).times(sign)?, budget)? {
+                moves = moves.and(&Automaton::of_points(moves.base(), &[track], [[sign * least]], budget)?, budget)?;
             }
         }
         let too_many = || Error::new("there are too many winning moves to list").with_help("`best_move` gives one");
@@ -53,6 +58,9 @@ pub fn moves_to(
     found.sort_unstable();
     found.dedup();
     worker.rules.sort_positions(&mut found)?;
+    if target.is_none() {
+        found.reverse();
+    }
     found.truncate(if wanted == Wanted::First { 1 } else { usize::MAX });
     Ok(Some(found))
 }

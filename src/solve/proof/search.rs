@@ -91,8 +91,9 @@ impl Search {
         self.home.and(Some(&self.bounds))
     }
 
-    pub(super) fn round(&self) -> usize {
-        self.round
+    /// The cells of its next tables.
+    pub(super) fn cells(&self) -> usize {
+        ROUNDS[self.round.min(ROUNDS.len() - 1)]
     }
 
     /// Plays one round. A theorem says at least as much as is `wanted`.

@@ -9,7 +9,7 @@ use super::check::{Claim, Theorem};
 use super::search::{Progress, Search, Tabulating, in_some_base};
 use crate::diagnostic::{Error, Result, unless_faulty};
 use crate::game::{InstanceId, PartKey, Species};
-use crate::solve::portfolio::{Declined, Goal, Role, Step, Strategy, Worker};
+use crate::solve::portfolio::{Declined, Goal, Handover, Role, Step, Strategy, Worker};
 use crate::solve::value::{GrundyValue, Nimber, Outcome};
 
 /// The positions in the box below a part, from which on it is worth a proof, and from which on it is likely to need one.
@@ -48,6 +48,14 @@ impl Strategy for Prover {
         matches!(*parts, [part] if is_large(part, FAR, worker))
     }
 
+    fn handover(&self) -> Option<Handover> {
+        Some(|_, (memory, _), worker| {
+            worker.memory.proofs.theorems.append(&mut memory.proofs.theorems);
+            worker.memory.proofs.overflows.extend(memory.proofs.overflows.drain());
+            Ok(())
+        })
+    }
+
     fn describe(&self, part: PartKey, worker: &mut Worker) -> Result<Vec<String>> {
         let Some(Place { species, point }) = Place::of(part, worker)? else { return Ok(Vec::new()) };
         let sentence = worker.memory.proofs.about(&species, &point).map(|theorem| {
@@ -73,12 +81,16 @@ impl Place {
         let found = unless_faulty(worker.rules.locate(part))?.flatten();
         Ok(found.map(|(species, point)| Place { species, point: point.into_iter().map(i128::from).collect() }))
     }
+
+    /// Of the box below it.
+    fn volume(&self) -> u128 {
+        self.point.iter().map(|at| at.unsigned_abs() + 1).fold(1, u128::saturating_mul)
+    }
 }
 
 fn is_large(part: PartKey, least: u128, worker: &mut Worker) -> bool {
-    let volume = |place: Place| place.point.iter().map(|at| at.unsigned_abs() + 1).fold(1, u128::saturating_mul);
     !worker.desk.shelf.get::<Tabulating>().0
-        && Place::of(part, worker).is_ok_and(|it| it.is_some_and(|it| volume(it) >= least))
+        && Place::of(part, worker).is_ok_and(|it| it.is_some_and(|it| it.volume() >= least))
 }
 
 /// The value, or where only the outcome is `wanted` perhaps `None` for a win.
@@ -149,7 +161,11 @@ impl Searches {
                 let [first, second] = [*a, *b].map(|index| self.begun[index].1.closed_bounds());
                 a == b || first.is_some() && first == second
             });
-            going.sort_by_key(|&index| self.begun[index].1.round());
+            going.sort_by_key(|&index| self.begun[index].1.cells());
+            // The position itself is solved sooner than such a table.
+            if 2 * self.begun[going[0]].1.cells() as u128 > place.volume() {
+                break;
+            }
             match self.begun[going[0]].1.advance(claim, worker)? {
                 Progress::Proved(theorem) => {
                     worker.memory.proofs.theorems.push(theorem);

@@ -82,8 +82,8 @@ impl Job for SharedPass<'_> {
         self.lanes.iter_mut().try_fold(true, |all, lane| Ok(all && lane.finish(self.patches, self.pass, worker)?))
     }
 
-    fn hands(&mut self, count: usize, _: &mut Worker) -> Option<Vec<Lane>> {
-        Some((0..count).map(|_| Lane::default()).collect())
+    fn hands(&mut self, count: usize) -> Vec<Lane> {
+        (0..count).map(|_| Lane::default()).collect()
     }
 
     fn shift(&mut self, crew: &mut Crew<Lane>, worker: &mut Worker) -> Result<Shift<bool>> {

@@ -1,8 +1,9 @@
 //! Looks the options of a part up before any is searched, and ranks those that are left.
 
+use super::detours::Detours;
 use super::order::{Features, Question};
 use super::table::{Cell, Table, offer};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
 use crate::game::{Entry, OptionBuffer, PartKey, Traits, split_options};
 use crate::solve::portfolio::Worker;
 
@@ -84,22 +85,59 @@ impl Listing {
         self.traits.truncate(mark.traits);
     }
 
-    /// Lists the options of a part, unless it meets one with a `wanted` value first. Gives the values that it met.
-    pub fn expand(&mut self, part: PartKey, wanted: u32, table: &mut Table, worker: &mut Worker) -> Result<u32> {
+    /// Lists the options of a part, unless it meets one with a `wanted` value first. Gives the values that it met,
+    /// or `None` if it has left out options that the `detours` are for.
+    pub fn expand(
+        &mut self,
+        part: PartKey,
+        wanted: u32,
+        detours: Option<&mut Detours>,
+        table: &mut Table,
+        worker: &mut Worker,
+    ) -> Result<Option<u32>> {
         let mut lookout = Lookout { fetched: 0, read: 0, sum: Some(0), offers: 0 };
         let mut watcher = |entries: &[Entry]| {
             lookout.see(entries, table);
             lookout.offers & wanted != 0
         };
-        worker.rules.borrow_options(part, &mut self.buffer, if wanted == 0 { None } else { Some(&mut watcher) })?;
+        let listed =
+            worker.rules.borrow_options(part, &mut self.buffer, if wanted == 0 { None } else { Some(&mut watcher) });
         let entries = &self.buffer.entries;
         table.work += 4 + entries.len() as u64;
-        table.has_grown = table.has_grown || !worker.rules.are_smaller(entries, part);
+        let grows = listed.is_ok() && !table.has_grown && !worker.rules.are_smaller(entries, part);
+        match detours {
+            Some(detours) if grows || listed.as_ref().is_err_and(Error::is_fault) => {
+                return self.expand_in_part(part, detours, table, worker).map(|()| None);
+            }
+            _ => listed.map(|()| table.has_grown |= grows)?,
+        }
         if lookout.offers & wanted == 0 {
             entries.iter().skip(lookout.fetched).for_each(|entry| table.prefetch(entry.part));
             self.options.extend_from_slice(entries);
         }
-        Ok(lookout.offers)
+        Ok(Some(lookout.offers))
+    }
+
+    /// Lists the options that come before a fault, and that shrink if they must. Another run may have stopped at any.
+    #[cold]
+    fn expand_in_part(
+        &mut self,
+        part: PartKey,
+        detours: &mut Detours,
+        table: &Table,
+        worker: &mut Worker,
+    ) -> Result<()> {
+        match worker.rules.borrow_options(part, &mut self.buffer, None) {
+            Err(error) if error.is_fault() => _ = detours.fault.get_or_insert(error),
+            listed => listed?,
+        }
+        for option in self.buffer.options() {
+            match table.has_grown || worker.rules.are_smaller(option, part) {
+                true => self.options.extend_from_slice(option),
+                false => detours.has_met_growth = true,
+            }
+        }
+        Ok(())
     }
 
     /// Stacks the options after a mark that may have a value, and gives the values of those that are solved.

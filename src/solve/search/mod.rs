@@ -1,5 +1,6 @@
 //! Search for one value, with early exits.
 
+mod detours;
 mod listing;
 mod occupied;
 mod order;

@@ -7,11 +7,12 @@
 
 use std::sync::Arc;
 
+use super::detours::Detours;
 use super::listing::{Candidate, Listing, Mark, SMALL};
 use super::occupied::Occupied;
 use super::order::Features;
 use super::table::{Cell, LARGEST, Table, offer};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
 use crate::game::{InstanceId, PartKey};
 use crate::solve::depth::comes_round;
 use crate::solve::portfolio::{Declined, Need, Worker};
@@ -43,6 +44,11 @@ struct Frame {
     is_trying: bool,
     /// Whether a candidate for the value that it is looking for has failed.
     has_missed: bool,
+    /// Whether such a candidate was blocked, and whether some options can't be listed. Then no value is surely absent.
+    is_in_doubt: bool,
+    is_partial: bool,
+    /// The values that it has looked for in vain, without being sure.
+    undecided: u32,
 }
 
 /// A candidate that the order will learn from if it succeeds.
@@ -58,6 +64,8 @@ pub enum Finding {
     /// It doesn't have the value that was asked about.
     Other,
     Stuck(Declined),
+    /// Every proof leads through a position that it has gone round.
+    Blocked,
 }
 
 /// The work in progress on one part. After a pause it goes on where it was.
@@ -66,15 +74,16 @@ pub struct SearchStack {
     frames: Vec<Frame>,
     trials: Vec<Trial>,
     listing: Listing,
-    pub(super) era: u64,
+    era: u64,
     /// If other threads search too.
     occupied: Option<Arc<Occupied>>,
     next_glance: u64,
+    pub(super) detours: Option<Detours>,
 }
 
 impl SearchStack {
     pub fn beside_others(occupied: Arc<Occupied>) -> SearchStack {
-        SearchStack { occupied: Some(occupied), ..SearchStack::default() }
+        SearchStack { occupied: Some(occupied), detours: Some(Detours::default()), ..SearchStack::default() }
     }
 
     /// The keys that it holds.
@@ -98,6 +107,7 @@ impl SearchStack {
                     None
                 }
                 Some(Finding::Other) => self.end_trial(false, table, worker)?,
+                Some(Finding::Blocked) => self.go_round(table, worker)?,
                 None if self.frames.is_empty() => self.enter(root, goal, table, worker)?,
                 None if table.work >= table.next_restart.saturating_add(FIRST_RESTART) && !table.has_forgotten() => {
                     self.restart(table, worker).map(|()| None)?
@@ -121,7 +131,27 @@ impl SearchStack {
 
     fn clear(&mut self, table: &Table) {
         self.unwind(0);
-        (self.listing, self.era) = (Listing::default(), table.era);
+        self.listing = Listing::default();
+        self.enter_era(table);
+    }
+
+    /// After the table has forgotten, keys that it doesn't hold may stand for other parts.
+    pub(super) fn enter_era(&mut self, table: &Table) {
+        if std::mem::replace(&mut self.era, table.era) != table.era {
+            self.detours.iter_mut().for_each(|detours| detours.blocked.clear());
+        }
+    }
+
+    /// Once the root is blocked, says whether it is worth another search that takes the moves that don't shrink.
+    pub(super) fn admit_growth(&mut self, table: &mut Table) -> bool {
+        let has_met_growth = self.detours.take_if(|detours| detours.has_met_growth).is_some();
+        table.has_grown |= has_met_growth;
+        has_met_growth
+    }
+
+    /// If it isn't, the answer depends on a position where the rules fail.
+    pub(super) fn take_fault(&mut self) -> Error {
+        self.detours.take().and_then(|detours| detours.fault).expect("something has blocked it")
     }
 
     /// Drops all but so many frames.
@@ -165,7 +195,10 @@ impl SearchStack {
             self.listing.prefer(frame.mark, |part| !occupied.has(part));
         }
         let Some(&candidate) = self.listing.candidates[frame.mark.candidates..].last() else {
-            frame.absent = Some(frame.asking);
+            match frame.is_in_doubt || frame.is_partial {
+                true => frame.undecided |= 1 << frame.asking,
+                false => frame.absent = Some(frame.asking),
+            }
             return self.advance(table, worker);
         };
         let Candidate { start, end, target, .. } = candidate;
@@ -179,6 +212,19 @@ impl SearchStack {
             self.trials.push(Trial { depth, instance, features, began: table.work });
         }
         self.enter(self.listing.parts[end as usize - 1], (start + 1 == end).then_some(target), table, worker)
+    }
+
+    /// The part that the top candidate has asked about is blocked. One part of an option needn't have its value found.
+    #[cold]
+    fn go_round(&mut self, table: &mut Table, worker: &mut Worker) -> Result<Option<Finding>> {
+        let Candidate { start, end, .. } = *self.listing.candidates.last().expect("a candidate has asked");
+        let (parts, detours) = (&mut self.listing.parts[start as usize..end as usize], self.detours.as_ref());
+        if parts.len() > 1 && detours.is_some_and(|it| !it.blocked.contains(&(parts[0], None))) {
+            parts.swap(0, parts.len() - 1);
+            return Ok(None);
+        }
+        self.frames.last_mut().expect("there is a frame").is_in_doubt = true;
+        self.end_trial(false, table, worker)
     }
 
     fn end_trial(&mut self, has_succeeded: bool, table: &mut Table, worker: &mut Worker) -> Result<Option<Finding>> {
@@ -220,16 +266,19 @@ impl SearchStack {
         } else if comes_round(&self.frames, part, |frame| frame.part) || worker.memory.is_general(part) {
             return Ok(Some(Finding::Stuck(Declined::Cycle)));
         }
-        if let Some(occupied) = &self.occupied {
+        let goal = goal.filter(|&goal| goal < LARGEST.into() && worker.rules.size(part) > SMALL).map(|it| it as u32);
+        if self.detours.as_ref().is_some_and(|it| !it.blocked.is_empty() && it.blocked.contains(&(part, goal))) {
+            return Ok(Some(Finding::Blocked));
+        } else if let Some(occupied) = &self.occupied {
             occupied.set(part, true);
         } else if table.is_full(worker) {
             let forgotten = table.forget(&self.parts().collect(), worker);
-            self.era = table.era;
+            self.enter_era(table);
             forgotten?;
         }
         self.frames.push(Frame {
             part,
-            goal: goal.filter(|&goal| goal < LARGEST.into() && worker.rules.size(part) > SMALL).map(|it| it as u32),
+            goal,
             asking: 0,
             absent: None,
             offers: cell.offers(),
@@ -239,6 +288,9 @@ impl SearchStack {
             stale_at: 0,
             is_trying: false,
             has_missed: false,
+            is_in_doubt: false,
+            is_partial: false,
+            undecided: 0,
         });
         self.advance(table, worker)
     }
@@ -256,15 +308,21 @@ impl SearchStack {
                 _ if frame.absent == Some(least) => (Finding::Value(Nimber(least.into())), Cell::solved(least, work)),
                 Some(goal) if frame.offers >> goal & 1 == 1 => (Finding::Other, Cell::open(frame.offers, work)),
                 _ if least >= LARGEST => return Ok(Some(Finding::Stuck(Declined::Because("the values are large")))),
+                goal if frame.undecided >> least & 1 == 1 => {
+                    self.detours.iter_mut().for_each(|detours| _ = detours.blocked.insert((frame.part, goal)));
+                    (Finding::Blocked, Cell::open(frame.offers, work))
+                }
                 goal if !frame.is_expanded => {
                     // All the moves of the position that was asked about are run, so that a fault in one is met.
                     let wanted = goal.filter(|_| depth > 1).map_or(0, |goal| 1 << goal);
-                    frame.offers |= self.listing.expand(frame.part, wanted, table, worker)?;
+                    let offers = self.listing.expand(frame.part, wanted, self.detours.as_mut(), table, worker)?;
+                    (frame.offers, frame.is_partial) = (frame.offers | offers.unwrap_or(0), offers.is_none());
                     frame.is_expanded = true;
                     continue;
                 }
                 goal => {
-                    frame.asking = goal.filter(|_| frame.absent.is_none()).unwrap_or(least);
+                    let is_open = |goal: &u32| frame.absent.is_none() && frame.undecided >> goal & 1 == 0;
+                    (frame.asking, frame.is_in_doubt) = (goal.filter(is_open).unwrap_or(least), false);
                     let listed = self.listing.options.len() - frame.mark.options;
                     frame.stale_at = table.work + RELISTING * (1 + listed as u64);
                     worker.budget.spend(16 + 8 * listed)?;

@@ -32,14 +32,22 @@ impl Job for SharedSearch<'_> {
     type Answer = Finding;
 
     fn alone(&mut self, worker: &mut Worker) -> Result<Finding> {
+        if self.table.long_games.contains(&{ self.root.instance }) {
+            self.stack.detours.get_or_insert_default();
+        }
         self.stack.run(self.root, self.goal, self.table, worker)
     }
 
-    fn hands(&mut self, count: usize, _: &mut Worker) -> Option<Vec<Hand>> {
+    fn wants_a_crew(&mut self, _: &mut Worker) -> bool {
+        self.table.long_games.insert(self.root.instance);
+        true
+    }
+
+    fn hands(&mut self, count: usize) -> Vec<Hand> {
         let (occupied, poster) = (Arc::new(Occupied::new(count)), Poster::new(count));
         let stack = || SearchStack::beside_others(occupied.clone());
         let hand = |_| Hand { stack: stack(), table: Table::default(), poster: poster.clone() };
-        Some((0..count).map(hand).collect())
+        (0..count).map(hand).collect()
     }
 
     fn shift(&mut self, crew: &mut Crew<Hand>, worker: &mut Worker) -> Result<Shift<Finding>> {
@@ -62,21 +70,18 @@ impl Job for SharedSearch<'_> {
         let Some(mut ends) = ends else { return Ok(Shift::Failed) };
         table.work += work(crew) - before;
         crew.hands.iter().for_each(|hand| table.order.absorb(&hand.table.order));
-        table.has_grown = crew.hands.iter().any(|hand| hand.table.has_grown);
 
-        let notices = crew.hands[0].poster.board.take();
-        for batch in notices.chunks(16) {
-            batch.iter().for_each(|&(part, _)| table.prefetch(part));
-            batch.iter().try_for_each(|&(part, cell)| table.set(part, table.get(part).and(Cell(cell)), worker))?;
-        }
+        let notices = crew.hands[0].poster.board.file(table, Table::prefetch, |table, part, cell| {
+            table.set(part, table.get(part).and(Cell(cell)), worker)
+        })?;
         if table.is_full(worker) {
             table.forget(&crew.hands.iter().flat_map(|hand| hand.stack.parts()).collect(), worker)?;
-            crew.hands.iter_mut().for_each(|hand| hand.stack.era = table.era);
+            crew.hands.iter_mut().for_each(|hand| hand.stack.enter_era(table));
         }
         Ok(match ends.pop() {
-            Some(Finding::Stuck(_)) => Shift::Failed,
+            Some(Finding::Stuck(_) | Finding::Blocked) => Shift::Failed,
             Some(finding) => Shift::Answered(finding),
-            None if notices.is_empty() => Shift::Failed,
+            None if notices == 0 => Shift::Failed,
             None => Shift::Unfinished,
         })
     }

@@ -7,7 +7,7 @@ use crate::diagnostic::{Result, unless_faulty};
 use crate::game::{PartKey, ValueCell};
 use crate::solve::crew::Staff;
 use crate::solve::parts::Addition;
-use crate::solve::portfolio::{Declined, Engine, Goal, Outlook, Role, Step, Strategy, Task, Turn, Worker};
+use crate::solve::portfolio::{Declined, Engine, Goal, Handover, Outlook, Role, Step, Strategy, Task, Turn, Worker};
 use crate::solve::value::{GrundyValue, Nimber, Outcome};
 
 /// So many questions about one game are likely to need most of its positions between them.
@@ -75,6 +75,18 @@ impl Strategy for SearchEngine {
         }
     }
 
+    fn goes_round_faults(&self, parts: &[PartKey], worker: &mut Worker) -> bool {
+        let long_games = &worker.desk.shelf.get::<Table>().long_games;
+        parts.iter().any(|part| long_games.contains(&{ part.instance }))
+    }
+
+    fn handover(&self) -> Option<Handover> {
+        Some(|_, (_, desk), worker| {
+            let found = desk.shelf.get::<Table>();
+            worker.with(|table: &mut Table, worker| table.take_over(found, worker))
+        })
+    }
+
     fn describe(&self, _: PartKey, _: &mut Worker) -> Result<Vec<String>> {
         Ok(vec!["Search: it asks whether some option has each value, and stops at the first that does.".to_owned()])
     }
@@ -100,8 +112,15 @@ impl Value {
 
     fn solve(&mut self, goal: Option<Nimber>, worker: &mut Worker) -> Result<Finding> {
         let (root, goal, stack) = (self.part, goal.map(|goal| goal.0), &mut self.stack);
-        let finding =
-            worker.with(|table, worker| self.staff.finish(&mut SharedSearch { root, goal, stack, table }, worker))?;
+        let finding = loop {
+            let job = |table: &mut _, worker: &mut Worker| {
+                self.staff.finish(&mut SharedSearch { root, goal, stack, table }, worker)
+            };
+            match worker.with(job)? {
+                Finding::Blocked if stack.admit_growth(worker.desk.shelf.get()) => {}
+                finding => break finding,
+            }
+        };
         if let Finding::Value(value) = finding
             && worker.memory.finite_value(root).is_none()
         {
@@ -122,10 +141,11 @@ impl Value {
             Some(Some(Finding::Value(value))) => Step::Answered(answer(Some(value))),
             Some(Some(Finding::Other)) => Step::Answered(answer(None)),
             Some(Some(Finding::Stuck(why))) => Step::Declined(why),
+            Some(Some(Finding::Blocked)) => return Err(self.stack.take_fault()),
             Some(None) if worker.desk.shelf.get::<Table>().has_grown => Step::Unfinished(Outlook::Wandering),
             Some(None) => Step::Unfinished(Outlook::Ending),
             // It looks at positions in an order of its own, so a fault is left for another engine to meet.
-            None => Step::Declined(Declined::Because("the rules fail at some position")),
+            None => Step::Declined(Declined::FAULT),
         })
     }
 }

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use super::order::Order;
 use crate::diagnostic::Result;
 use crate::game::names::damaged;
-use crate::game::{PartKey, Stores};
+use crate::game::{InstanceId, PartKey, Stores};
 use crate::solve::crew::Poster;
 use crate::solve::portfolio::Worker;
 
@@ -43,8 +43,10 @@ pub struct Table {
     next_weighing: u64,
     /// How often it has forgotten. A stack that was paused meanwhile has lost its keys.
     pub(super) era: u64,
-    /// Set once some move has led to a part that is no smaller. Until then all that was searched has no cycle.
+    /// Set once a proof may use a move to a part that is no smaller. Until then no proof has a cycle.
     pub has_grown: bool,
+    /// The games in which a search has been long enough for threads. From then on searches take detours there.
+    pub(super) long_games: HashSet<InstanceId>,
     /// The parts that have been listed in options.
     pub(super) work: u64,
     pub(super) order: Order,
@@ -112,6 +114,18 @@ impl Table {
         let known = u32::try_from(number >> 6).ok().filter(|known| known >> LARGEST == 0).ok_or_else(damaged)?;
         let cell = if number & 1 == 1 { Cell::solved } else { Cell::open }(known, 1 << (number >> 1 & 31));
         if self.cells.get(part).is_empty() { self.set(part, cell, worker) } else { Ok(()) }
+    }
+
+    /// Takes what a scout has proved about parts with coordinates. Its other keys are its own.
+    pub(super) fn take_over(&mut self, found: &Table, worker: &Worker) -> Result<()> {
+        self.has_grown |= found.has_grown;
+        for (part, cell) in found.cells.entries() {
+            worker.budget.spend(4)?;
+            if worker.rules.key_space(part.instance).point(part.key).is_some() {
+                self.set(part, self.get(part).and(cell), worker)?;
+            }
+        }
+        Ok(())
     }
 
     /// If so, a search that went back over its steps might never get on.

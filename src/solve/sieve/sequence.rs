@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use crate::budget::{Budget, Threads, extend_zeroed, zeroed};
+use crate::budget::{Budget, extend_zeroed, zeroed};
 use crate::diagnostic::Result;
 
 const WORDS: usize = 16;
@@ -104,7 +104,7 @@ impl SequenceTable {
         let is_long =
             (length - known) as u64 * amounts.groups.iter().map(|it| it.len() as u64).sum::<u64>() > SHARED_WORK;
         let count = if is_long { budget.threads() } else { 1 };
-        let (threads, mut maps) = (Threads::start(count), Vec::from_iter((0..count).map(|_| BitMap::default())));
+        let (threads, mut maps) = (budget.take_threads(count), Vec::from_iter((0..count).map(|_| BitMap::default())));
         maps.iter_mut().try_for_each(|map| map.hold(length, budget))?;
         budget.reserve::<[u16; 2]>((length - known) as u64)?;
         let first = known / 64 * 64;

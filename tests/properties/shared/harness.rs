@@ -98,7 +98,7 @@ impl Drop for Session {
 }
 
 #[derive(Default)]
-struct Lines(Vec<String>);
+pub struct Lines(pub Vec<String>);
 
 impl Console for Lines {
     fn value(&mut self, value: &Shown) -> io::Result<()> {

@@ -72,7 +72,7 @@ impl Strategy for Quotients {
             // It is not kept, so that a question about its moves finds the period proved again after an enlargement.
             Some(Ok(loses)) => Step::Answered(if loses { Outcome::Previous } else { Outcome::Next }),
             Some(Err(why)) => Step::Declined(why),
-            None => Step::Declined(Declined::Because("the rules fail at some position")),
+            None => Step::Declined(Declined::FAULT),
         })
     }
 
