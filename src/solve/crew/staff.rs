@@ -12,10 +12,8 @@ pub trait Job {
     /// After a pause it goes on where it was, with whatever a crew has proved meanwhile.
     fn alone(&mut self, worker: &mut Worker) -> Result<Self::Answer>;
 
-    /// Whether the work so far says that a crew would pay. It is asked even where there is only one thread.
-    fn wants_a_crew(&mut self, _: &mut Worker) -> bool {
-        true
-    }
+    /// The least crew that would pay, if any would, after so much work alone. It is asked even with only one thread.
+    fn fewest_hands(&mut self, work: u64, worker: &mut Worker) -> Option<usize>;
 
     fn hands(&mut self, count: usize) -> Vec<Self::Hand>;
 
@@ -75,9 +73,9 @@ impl<H: Send> Staff<H> {
 
     #[cold]
     fn hire(&mut self, job: &mut impl Job<Hand = H>, worker: &mut Worker) {
-        if job.wants_a_crew(worker) {
+        if let Some(fewest) = job.fewest_hands(self.work_alone, worker) {
             worker.desk.has_wanted_threads = true;
-            let count = Some(worker.budget.threads_for_a_crew()).filter(|&count| count > 1);
+            let count = Some(worker.budget.threads_for_a_crew()).filter(|&count| count >= fewest);
             self.crew = count.and_then(|count| Crew::hire(job.hands(count), worker)).map(Box::new);
         }
         (self.work_alone, self.crews) = (0, self.crews + if self.crew.is_some() { 1 } else { 4 });

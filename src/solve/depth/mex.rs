@@ -32,9 +32,15 @@ pub struct MexStack {
     backlog: Backlog,
     /// How many positions have been solved since the last look at the outlook.
     pub(super) solved: u64,
-    /// How many have had their options listed, and how many were solved faster than that.
-    listed: u64,
-    swept: u64,
+    pub(super) tally: Tally,
+}
+
+/// How many positions have had their options listed, with how many entries, and how many were solved faster than that.
+#[derive(Default)]
+pub struct Tally {
+    pub listed: u64,
+    pub entries: u64,
+    pub swept: u64,
 }
 
 /// What a worker keeps from one search to the next.
@@ -105,11 +111,6 @@ impl MexStack {
         }
     }
 
-    /// Whether it has had to list the options of most positions, since it was last asked.
-    pub(super) fn lists_most(&mut self) -> bool {
-        std::mem::take(&mut self.listed) > 4 * std::mem::take(&mut self.swept)
-    }
-
     pub(super) fn is_empty(&self) -> bool {
         self.frames.is_empty()
     }
@@ -168,7 +169,7 @@ impl Mex<'_, '_> {
         }
         let Worker { memory, rules, budget, .. } = self.worker;
         let solved = memory.acyclic.sweep((part, length), &mut self.tools.scratch.marks, *rules, budget)?;
-        (self.stack.solved, self.stack.swept) = (self.stack.solved + solved, self.stack.swept + solved);
+        (self.stack.solved, self.stack.tally.swept) = (self.stack.solved + solved, self.stack.tally.swept + solved);
         Ok(memory.acyclic.store(part.instance).and_then(|store| store.in_array(part.key)).is_some())
     }
 
@@ -193,7 +194,7 @@ impl Mex<'_, '_> {
             (&mut *self.tools, &mut *self.worker);
         unsolved.clear();
         let attempt = windows.attempt((part, ahead), memory, &mut scratch.marks, unsolved, *rules, budget)?;
-        *if let Attempt::Declined = attempt { &mut self.stack.listed } else { &mut self.stack.swept } += 1;
+        *if let Attempt::Declined = attempt { &mut self.stack.tally.listed } else { &mut self.stack.tally.swept } += 1;
         Ok(attempt)
     }
 
@@ -216,6 +217,7 @@ impl Mex<'_, '_> {
         let (Tools { options, scratch, unsolved, .. }, backlog) = (&mut *self.tools, &mut self.stack.backlog);
         self.worker.rules.expand(part, Copies::AtMostThree, options)?;
         self.worker.budget.spend(8 + options.entries.len())?;
+        self.stack.tally.entries += options.entries.len() as u64;
         let memory = &*self.worker.memory;
         let share = backlog.sort_out(&options.entries, (&memory.acyclic, |part| memory.tabled_value(part)), scratch);
         let (pending, values) = (share.pending as usize, share.values as usize);

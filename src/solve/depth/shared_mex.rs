@@ -5,7 +5,7 @@
 
 use super::backlog::{Backlog, Scratch, Share};
 use super::descent::comes_round;
-use super::mex::MexStack;
+use super::mex::{MexStack, Tally};
 use crate::diagnostic::Result;
 use crate::game::{Copies, Nimbers, OptionBuffer, PartKey};
 use crate::solve::crew::{Crew, Job, Poster, Shift};
@@ -14,6 +14,10 @@ use crate::solve::value::Nimber;
 
 /// A hand keeps every option of every frame, up to so many in all.
 const MOST_KEPT: usize = 1 << 19;
+/// A position in an array that takes less work than this is solved as soon as it is posted and filed.
+const DEAR_POSITION: u64 = 96;
+/// Where an option takes less, most of the time goes on looking it up, at which a hand is three times as slow.
+const DEAR_OPTION: u64 = 24;
 
 pub struct SharedMex<'a> {
     pub root: PartKey,
@@ -39,8 +43,13 @@ impl Job for SharedMex<'_> {
         self.stack.solve(self.root, worker)
     }
 
-    fn wants_a_crew(&mut self, worker: &mut Worker) -> bool {
-        self.stack.lists_most() || worker.desk.pace.patience == 0
+    fn fewest_hands(&mut self, work: u64, worker: &mut Worker) -> Option<usize> {
+        let Tally { listed, entries, swept } = std::mem::take(&mut self.stack.tally);
+        let is_in_an_array = worker.rules.key_space(self.root.instance).axes() > 0;
+        if listed < 4 * swept || work > 0 && listed == 0 || is_in_an_array && work < DEAR_POSITION * listed {
+            return None;
+        }
+        Some(if is_in_an_array && work < DEAR_OPTION * entries { 4 } else { 2 })
     }
 
     fn hands(&mut self, count: usize) -> Vec<Hand> {

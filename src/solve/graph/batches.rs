@@ -68,8 +68,8 @@ impl<F: Fn(&Memory, PartKey) -> bool> Job for SharedLowering<'_, F> {
         grow_until(self.lowering, usize::MAX, Need::HugeHeap, worker, &self.is_leaf)
     }
 
-    fn wants_a_crew(&mut self, worker: &mut Worker) -> bool {
-        worker.budget.spent() - self.began.0 >= DEAR * (self.lowering.size() - self.began.1)
+    fn fewest_hands(&mut self, _: u64, worker: &mut Worker) -> Option<usize> {
+        (worker.budget.spent() - self.began.0 >= DEAR * (self.lowering.size() - self.began.1)).then_some(2)
     }
 
     fn hands(&mut self, count: usize) -> Vec<Hand> {

@@ -82,6 +82,10 @@ impl Job for SharedPass<'_> {
         self.lanes.iter_mut().try_fold(true, |all, lane| Ok(all && lane.finish(self.patches, self.pass, worker)?))
     }
 
+    fn fewest_hands(&mut self, _: u64, _: &mut Worker) -> Option<usize> {
+        Some(2)
+    }
+
     fn hands(&mut self, count: usize) -> Vec<Lane> {
         (0..count).map(|_| Lane::default()).collect()
     }

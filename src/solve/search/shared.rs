@@ -38,9 +38,9 @@ impl Job for SharedSearch<'_> {
         self.stack.run(self.root, self.goal, self.table, worker)
     }
 
-    fn wants_a_crew(&mut self, _: &mut Worker) -> bool {
+    fn fewest_hands(&mut self, _: u64, _: &mut Worker) -> Option<usize> {
         self.table.long_games.insert(self.root.instance);
-        true
+        Some(2)
     }
 
     fn hands(&mut self, count: usize) -> Vec<Hand> {
