@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::counter::Counter;
 use super::interrupt::Interrupt;
+use crate::diagnostic::Result;
 
 const NAP: Duration = Duration::from_millis(2);
 
@@ -51,12 +52,15 @@ impl Company {
         (limit / 4).min(bytes + (leader.bytes.load(Relaxed) - reserved))
     }
 
-    /// A scout sleeps for as long as its leader has the cores.
-    pub fn wait_for_a_core(&self) {
+    /// A scout sleeps for as long as its leader needs its core, and now and then takes a `look` at the limits.
+    pub fn wait_for_a_core(&self, look: impl Fn() -> Result<()>) -> Result<()> {
+        look()?;
         while self.tether.as_ref().is_some_and(|it| it.leader.threads.load(Relaxed) > it.spare)
             && !self.recall.is_raised()
         {
             std::thread::sleep(NAP);
+            look()?;
         }
+        Ok(())
     }
 }

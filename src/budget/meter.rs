@@ -254,8 +254,7 @@ impl Budget {
 
     #[cold]
     fn refuel(&self) -> Result<()> {
-        self.company.wait_for_a_core();
-        self.check()?;
+        self.company.wait_for_a_core(|| self.check())?;
         if self.spent() >= self.allowed_until.get() || self.company.recall.is_raised() {
             return Err(Error::yielding());
         }

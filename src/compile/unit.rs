@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::builtin::Builtin;
 use super::ids::{ConstantId, FunctionId, GameId, LocalId};
 use super::ir::{Action, Binding, Builder, Callable, Expr, ExprKind, Pattern};
 use super::lambdas::Lambdas;
@@ -25,6 +26,8 @@ pub struct Unit {
     pub steps: Vec<Option<Step>>,
 }
 
+const BEST_MOVE: Meaning = Meaning::Callable(Callable::Builtin(Builtin::BestMove));
+
 /// Compiles `statements`, which see their own names and then each of `outer`. It fails with every mistake that it finds, and
 /// the program is then unchanged.
 ///
@@ -43,6 +46,7 @@ pub fn compile(
     let mut lowering = Lowering { batch: Batch::after(program) };
     let mut unit = Unit { own: Scope::default(), uses: Vec::new(), steps: Vec::new() };
     let (mut wordings, links) = (Vec::new(), &Links::new(program.links.is_some()));
+    let mut uses_best_move = false;
     for statement in statements {
         declared_names(statement).iter().for_each(|name| links.add(name.span, || Some(name.span)));
         let mut resolver = Resolver::new(Layers(&layers), mistakes, lambdas, links);
@@ -51,6 +55,7 @@ pub fn compile(
         let Resolver { locals, uses, mut mentions, warnings, .. } = resolver;
         mentions.sort_by_key(|mention| mention.span.start);
         mentions.dedup_by_key(|mention| mention.span);
+        uses_best_move |= mentions.iter().any(|it| it.meaning == BEST_MOVE);
         let members = lowering.batch.since(counts).into_iter().chain(lambdas.since(first_lambda)).collect();
         let wording = Arc::new(Wording { statement: statement.clone(), mentions, members });
         wordings.extend(wording.members.iter().map(|&member| (member, wording.clone())));
@@ -62,6 +67,7 @@ pub fn compile(
     lowering.batch.functions.extend(lambdas.take());
     lowering.batch.analyse_into(program)?;
     program.wordings.extend(wordings);
+    program.uses_best_move |= uses_best_move;
     Ok(Unit { own, ..unit })
 }
 

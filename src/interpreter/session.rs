@@ -351,6 +351,9 @@ impl Interpreter {
         // These views show as much as the solver has come to know, which threads would leave to chance.
         let views = [Builtin::Explain, Builtin::Draw, Builtin::Play];
         let last_view = steps.iter().rposition(|step| step.as_ref().is_some_and(|step| step.action.presents(&views)));
+        if self.machine.program.uses_best_move {
+            self.oracle.solver.keep_scouts_home();
+        }
         let budget = self.machine.budget.clone();
         for (index, step) in steps.iter().enumerate() {
             let mut run = || step.as_ref().map_or(Ok(()), |step| self.run_step(step, console));

@@ -72,7 +72,18 @@ fn a_scout_finds_a_proof_in_an_endless_game() {
         move G(x - 1) if x <= 0
         move G(x + 1) if 0 <= x < 20001
     }";
-    assert_eq!(with_scouts(script, 3).text("[outcome(G(0)), best_move(G(0))]"), r#"["N", G(1)]"#);
+    let mut racing = with_scouts(script, 3);
+    assert_eq!(racing.text("wins(G(0))"), "true");
+    assert_eq!(racing.text("best_move(G(0))"), "G(1)");
+}
+
+#[test]
+fn none_goes_out_in_a_program_that_asks_for_best_moves() {
+    let script = "game G(x, y) where x >= 0 { move G(x - 1, (y * k + x) % 5003) for k in 1..10 }
+        fn reply(g) = best_move(g)";
+    probe::take_scouted();
+    with_scouts(script, 3).text("grundy(G(9, 1))");
+    assert_eq!(probe::take_scouted(), 0);
 }
 
 /// Search would answer long before the leader came to the fault.

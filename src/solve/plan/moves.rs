@@ -189,7 +189,8 @@ fn progress(parts: &[PartKey], worker: &mut Worker) -> Result<Option<Move>> {
     if let Some(shrinking) = shrinking_win(parts, worker)? {
         return Ok(Some(shrinking));
     }
-    match Portfolio::measure(parts).finish(worker)? {
+    // With more threads, the other measure might be found first.
+    match worker.budget.on_one_thread(|| Portfolio::measure(parts).finish(worker))? {
         Measure::Needless => Ok(moves_to(Outcome::Previous, parts, Wanted::One, worker)?.pop()),
         Measure::Ranks => lowest_ranked_win(parts, worker),
         Measure::Remoteness => fastest_win(parts, worker),

@@ -63,6 +63,11 @@ impl Solver {
         self.desk.pace.scouting = 0;
     }
 
+    /// For a program that asks for best moves, which depend on the engine that has solved a position.
+    pub fn keep_scouts_home(&mut self) {
+        self.desk.pace.scouting = u64::MAX;
+    }
+
     /// Whether what it remembers, and so the way that it goes about a question, may depend on the number of threads.
     pub fn may_depend_on_threads(&self) -> bool {
         self.desk.has_wanted_threads

@@ -21,7 +21,7 @@ impl<A: 'static> Portfolio<A> {
         if let Some(answer) = self.by_habit(worker)? {
             return Ok(answer);
         }
-        let mut may_scout = !worker.desk.is_rationed && !worker.desk.has_scouts;
+        let mut may_scout = !worker.desk.is_rationed && !worker.desk.has_scouts && worker.roster.forced.is_none();
         loop {
             if let Some(answer) = self.round(worker)? {
                 return Ok(answer);
@@ -39,7 +39,7 @@ impl<A: 'static> Portfolio<A> {
         self.advance(u64::MAX, worker).map(Result::ok)
     }
 
-    /// Goes on with the rounds while the followers also run on idle cores. `None` if they can't.
+    /// Goes on with the rounds while the followers also run on idle cores. `None` if it has to go on without that.
     #[cold]
     fn with_scouts(&mut self, worker: &mut Worker) -> Result<Option<A>> {
         let (Goal::Value | Goal::Outcome, &[part]) = (self.goal, &self.parts[..]) else { return Ok(None) };
@@ -64,7 +64,13 @@ impl<A: 'static> Portfolio<A> {
         worker.desk.has_scouts = true;
         let ending = std::iter::from_fn(|| Some(self.round(worker))).find_map(Result::transpose).transpose();
         worker.desk.has_scouts = false;
+        let were_out = scouts.are_out();
         match (ending, scouts.recall()) {
+            // The memory that they have now given back may be all that the leader lacked.
+            (Err(error), _) if error.stop() == Stop::Limit && were_out && worker.budget.take_memory_alarm() => {
+                self.tasks.clear();
+                Ok(None)
+            }
             (Err(error), Some(scout)) if error.stop() == Stop::Yield => {
                 #[cfg(test)]
                 crate::properties::probe::count_scouted();

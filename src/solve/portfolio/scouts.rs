@@ -57,6 +57,10 @@ impl Scouts {
         (!threads.is_empty()).then_some(Scouts { threads, leader })
     }
 
+    pub fn are_out(&self) -> bool {
+        self.threads.iter().any(|thread| !thread.is_finished())
+    }
+
     /// Ends them all, and gives one that has answered.
     pub fn recall(self) -> Option<Scout> {
         self.leader.recall();
