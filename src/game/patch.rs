@@ -19,8 +19,14 @@ pub struct MarkCell(AtomicU8);
 impl MarkCell {
     #[inline(always)]
     pub fn get(&self) -> Mark {
-        [Mark::Won, Mark::Open, Mark::Doubtful, Mark::LeftOut, Mark::Outside, Mark::Lost]
-            [usize::from(self.0.load(Unordered))]
+        match self.0.load(Unordered) {
+            0 => Mark::Won,
+            1 => Mark::Open,
+            2 => Mark::Doubtful,
+            3 => Mark::LeftOut,
+            4 => Mark::Outside,
+            _ => Mark::Lost,
+        }
     }
 
     #[inline(always)]

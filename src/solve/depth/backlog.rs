@@ -89,10 +89,11 @@ impl Backlog {
     pub fn settle(&mut self, share: &mut Share, value: impl Fn(PartKey) -> Option<Nimber>) -> Option<PartKey> {
         loop {
             let option = split_options(&self.pending[share.pending as usize..]).next_back()?;
-            match option.iter().try_fold(Nimber(0), |sum, entry| Ok(sum ^ value(entry.part).ok_or(entry.part)?)) {
+            // A key inside a `Result` would be stored in halves and loaded whole, which stalls the processor.
+            match option.iter().try_fold(Nimber(0), |sum, entry| Ok(sum ^ value(entry.part).ok_or(entry)?)) {
                 Ok(Nimber(value @ ..64)) => share.small |= 1 << value,
                 Ok(Nimber(value)) => self.values.extend(u32::try_from(value)),
-                Err(part) => return Some(part),
+                Err(&Entry { part, .. }) => return Some(part),
             }
             self.pending.truncate(self.pending.len() - option.len());
         }

@@ -101,8 +101,11 @@ impl Sources {
                     return Ok(false);
                 }
             }
-            self.looks += 1;
-            worker.budget.spend(1)?;
+            // Nearly all cells are settled by now.
+            let next = if self.is_sampled { &[] } else { &marks[cell + 1..] };
+            let looks = 1 + next.iter().take(BATCH).take_while(|mark| !mark.is_open()).count();
+            self.looks += looks as u64;
+            worker.budget.spend(looks)?;
         }
         self.link_all(&mut moves, patches, worker)?;
         self.seen = HashSet::default();
