@@ -12,7 +12,7 @@ use crate::diagnostic::Result;
 use crate::game::{InstanceId, PartKey};
 
 /// A shift ends when one hand has posted so many cells. The board then stays in the cache.
-const QUOTA: usize = 1 << 13;
+const QUOTA: usize = 1 << 12;
 const LONGEST_PROBE: usize = 64;
 /// It is flipped in each key, so that no common key looks like an empty slot.
 const FLIP: u64 = 0xA5A5_A5A5_A5A5_A5A5;
