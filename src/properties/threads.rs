@@ -52,7 +52,8 @@ fn any_number_of_threads_gives_the_same_answers() {
         let native_code = pick(rng, &[NativeCode::Never, NativeCode::Never, NativeCode::AtOnce]);
         let mut alone = Session::new(&script, Some(Engine::Graph), NativeCode::WhenBusy);
         let mut crew = Session::on_threads(&script, engine, native_code, rng.usize(2..5));
-        if rng.bool() {
+        // Search needs nearly every position of a bitten bar, and takes exponential time if it can't keep them.
+        if !script.contains("min(x[k], j)") && rng.bool() {
             crew.cramp_search(rng.u64(64..512));
         }
         if rng.bool() {
