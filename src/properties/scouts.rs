@@ -45,24 +45,33 @@ fn game(rng: &mut Rng) -> (String, String) {
     (format!("game G(x, y) where x >= 0 and y >= 0 {{ move {rule} }}"), format!("G({x}, {y})"))
 }
 
+fn race_on_a_game(rng: &mut Rng) {
+    let (script, position) = game(rng);
+    let mut alone = Session::new(&script, Some(Engine::Acyclic), NativeCode::WhenBusy);
+    let mut racing = with_scouts(&script, rng.usize(2..5));
+    // No scout would go out after a `best_move`, so that never comes first.
+    let mut questions = ["grundy(@)", "outcome(@)", "winning_moves(@)", "best_move(@)"];
+    rng.shuffle(&mut questions[..3]);
+    rng.shuffle(&mut questions[1..]);
+    if rng.bool() {
+        racing.ask_until(&questions[0].replace('@', &position), rng.u64(..300_000));
+    }
+    for question in questions.map(|question| question.replace('@', &position)) {
+        assert_eq!(racing.text(&question), alone.text(&question), "{question}");
+    }
+}
+
 #[test]
 fn a_scout_changes_no_answer_and_no_move() {
     probe::take_scouted();
-    for_seeds(24, |rng| {
-        let (script, position) = game(rng);
-        let mut alone = Session::new(&script, Some(Engine::Acyclic), NativeCode::WhenBusy);
-        let mut racing = with_scouts(&script, rng.usize(2..5));
-        let mut questions = ["grundy(@)", "outcome(@)", "best_move(@)", "winning_moves(@)"];
-        rng.shuffle(&mut questions);
-        if rng.bool() {
-            racing.ask_until(&questions[0].replace('@', &position), rng.u64(..300_000));
-        }
-        for question in questions.map(|question| question.replace('@', &position)) {
-            assert_eq!(racing.text(&question), alone.text(&question), "{question}");
-        }
+    // On a busy machine scouts win fewer races, so it may take another round.
+    let mut scouted = 0;
+    let is_covered = (0..5).any(|_| {
+        for_seeds(24, race_on_a_game);
+        scouted += probe::take_scouted();
+        scouted >= 4
     });
-    let scouted = probe::take_scouted();
-    assert!(std::env::var("GRUNDY_TEST_SEED").is_ok() || scouted >= 4, "{scouted}");
+    assert!(is_covered || std::env::var("GRUNDY_TEST_SEED").is_ok(), "{scouted}");
 }
 
 /// The leader goes down an endless branch, and the proof is some thousands of positions to the other side.
