@@ -24,7 +24,7 @@ pub struct Program {
     pub first_user_file: FileId,
     /// The game of the library that stands for misère play, which the solver has as a primitive.
     pub misere: Option<GameId>,
-    /// Whether some statement so far has named it.
+    /// Whether some statement so far has named `best_move`.
     pub uses_best_move: bool,
     /// Gathered only for an editor, and also from code that has mistakes.
     pub links: Option<Vec<Link>>,
